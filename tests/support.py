@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,13 @@ VIEWS = [
 ]
 
 _shared = duckdb.connect()
+
+
+def old_python():
+    """A Python that has DuckDB 1.4."""
+    if not os.environ.get("TOOLKIT_OLD_PYTHON") and not os.environ.get("TOOLKIT_NO_SKIPS"):
+        pytest.skip("set TOOLKIT_OLD_PYTHON to a Python that has DuckDB 1.4")
+    return os.environ["TOOLKIT_OLD_PYTHON"]
 
 
 def mine(source=None, **options):
@@ -79,6 +87,13 @@ def cli(*args, **how):
     done = subprocess.run(command(*args), capture_output=True, encoding="utf-8", timeout=300, **how)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def without_privileges():
+    """What to put before a command. Root ignores permissions, unless it gives up the right to."""
+    if os.geteuid() == 0 and not shutil.which("setpriv"):
+        pytest.skip("running as root, without setpriv")
+    return ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
 
 
 def make_db(path, baskets, table="baskets"):

@@ -156,3 +156,40 @@ def test_recommend_and_evaluate(seed):
         assert (row["count_before"], row["count_after"], row["fired"]) == (rules[x, y][0], both, after[x])
         lift = both * len(others) / after[x] / after[y] if after[x] and after[y] else None
         assert row["lift_after"] == (lift and pytest.approx(lift))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_options_combined_at_random(seed):
+    chance = random.Random(seed)
+    stores = chance.choice([["all"], ["north", "south", None]])
+    segments = {store: oracle.random_baskets(chance.randrange(10**6), 40, 7) for store in stores}
+    rows = [(tid, basket, store) for store, baskets in segments.items() for tid, basket in enumerate(baskets)]
+    items = sorted({item for _, basket, _ in rows for item in basket})
+    targets = chance.sample(items, chance.choice([0, 0, 1, min(2, len(items))]))
+    excluded = [item for item in chance.sample("abcz", chance.randint(0, 2)) if item not in targets]
+    keep, max_size = chance.choice(["all", "all", "closed", "maximal"]), chance.choice([None, None, 2, 3])
+    threshold = chance.choice([{}, {"top": chance.randint(1, 15)}, {"min_count": chance.randint(1, 6)}])
+    result = mine(
+        pd.DataFrame(rows, columns=["tid", "item", "store"]),
+        by="store" if len(stores) > 1 else None,
+        **{"target": targets, "exclude": excluded, "keep": keep, "max_size": max_size},
+        **threshold,
+        **own_options(chance.choice(EXACT), chance),
+    )
+
+    def aimed(items):
+        return not targets or bool(set(items) & set(targets))
+
+    for store, baskets in segments.items():
+        rest = [[item for item in basket if item not in excluded] for basket in baskets]
+        min_count = threshold.get("min_count") or oracle.top_count(rest, threshold.get("top", 1000), max_size, aimed)
+        everything = oracle.frequent(rest, min_count, max_size)
+        expected = {items: count for items, count in everything.items() if aimed(items)}
+        in_store = {"all": "true", None: "segment IS NULL"}.get(store, f"segment = '{store}'")
+        assert as_dict(result.itemsets.filter(in_store)) == (
+            expected if keep == "all" else getattr(oracle, keep)(expected)
+        )
+        if keep == "all":
+            rules = oracle.rules(everything, "0.1").items()
+            expected = {rule: counts for rule, counts in rules if not targets or set(rule[1]) <= set(targets)}
+            assert as_rules(result.rules.filter(in_store)) == expected

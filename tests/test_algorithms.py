@@ -5,7 +5,7 @@ import random
 import duckdb
 import oracle
 import pytest
-from support import ALL, as_dict, mine, one, parse, records, short
+from support import ALL, EXACT, as_dict, mine, one, parse, records, short
 
 import toolkit
 from toolkit import memory
@@ -183,6 +183,35 @@ def test_the_default_threshold_survives_a_tiny_segment_of_ties(algorithm):
     assert as_dict(result.itemsets) == {(0,): 5, (1,): 5, (0, 1): 5}
     with pytest.raises(toolkit.TooManyItemsets, match="small segment"):
         mine(query=query, by="store", top=1000, algorithm=algorithm)
+
+
+@pytest.mark.parametrize("algorithm", [*EXACT, "sample"])
+@pytest.mark.parametrize("length", [12, 16, 30, 300])
+def test_the_default_threshold_stops_above_the_ties(algorithm, length):
+    result = mine([list(range(length))] * 2 + [[0, 1]], algorithm=algorithm)
+    assert as_dict(result.itemsets) == {(0,): 3, (1,): 3, (0, 1): 3}
+    assert result.summary()["above_ties"] == 1
+
+
+@pytest.mark.parametrize("algorithm", ALL)
+def test_the_default_threshold_rises_to_fit_the_limit(algorithm):
+    assert short(mine(parse("abcd x2; ab"), max_itemsets=5, algorithm=algorithm).itemsets) == {"a": 3, "b": 3, "ab": 3}
+
+
+def test_the_default_threshold_stops_above_the_ties_beyond_memory():
+    query = "SELECT range // 30 AS tid, range % 30 AS item FROM range(1200000) UNION ALL SELECT -1, unnest([0, 1])"
+    result = mine(query=query, memory_limit="300MB")
+    assert one(result.run)["algorithm"] == "son"
+    assert as_dict(result.itemsets) == {(0,): 40_001, (1,): 40_001, (0, 1): 40_001}
+
+
+@pytest.mark.parametrize("keep", ["closed", "maximal"])
+def test_a_sample_lists_only_sets_that_are_closed_or_maximal(keep):
+    baskets = oracle.random_baskets(5, most_baskets=200)
+    expected = getattr(oracle, keep)(oracle.frequent(baskets, 0.3 * len(baskets)))
+    for seed in range(4):
+        result = mine(baskets, min_support=0.3, keep=keep, algorithm="sample", sample_fraction=0.03, seed=seed)
+        assert as_dict(result.itemsets) == expected
 
 
 @pytest.mark.parametrize("target", [None, 0])

@@ -12,9 +12,9 @@ from toolkit.templates import render
 
 TOP_DOWN = """
     __main__ cli __init__ shop mining results exporting loading report applying summary listings leaders stored spark
-    store views columns algorithms job thresholds baskets source memory kernels catalog database files connections
-    templates syntax settings progress errors"""
-ONLY_IMPORTER = {"jinja2": "templates", "sqlglot": "syntax", "numba": "kernels", "pyspark": "spark", "typer": "cli"}
+    store views columns algorithms job thresholds baskets source python_sources types memory kernels catalog database
+    borrowed_settings files temporary connections templates syntax settings progress errors credentials"""
+ONLY_IMPORTER = {"jinja2": "templates", "numba": "kernels", "pyspark": "spark", "typer": "cli"}
 
 
 def imports():

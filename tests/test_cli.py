@@ -117,6 +117,8 @@ def test_recommend_evaluate_and_status(shop):
     [
         (["mine", "--db", "typo.duckdb"], 1, "There is no database at"),
         (["mine", "--db", "sales.csv"], 1, "toolkit load sales.csv"),
+        (["demo", "--db", "md:shop"], 2, "--db takes a local file"),
+        (["demo", "--db", "s3://bucket/shop.duckdb"], 2, "--db takes a local file"),
         (["mine", "--table", "sales"], 1, "Give --table one of: baskets"),
         (["mine", "--item", "sku"], 1, "tid, item, store, day"),
         (["mine", "--min-support", "50"], 2, "use --min-count"),
@@ -159,7 +161,8 @@ def test_exports_read_back_and_hold_no_formula(tmp_path):
         assert stat.S_IMODE(path.stat().st_mode) & 0o600 == 0o600
         readers = [records(duckdb.sql(f"FROM '{path}'"))]
         if ending != "json":
-            readers.append(getattr(pd, f"read_{ending}")(path).to_dict("records"))
+            how = {"float_precision": "round_trip"} if ending == "csv" else {}  # pandas 2 needs it for 1e999
+            readers.append(getattr(pd, f"read_{ending}")(path, **how).to_dict("records"))
         else:
             assert list(pd.read_json(path)["conviction"]) == pytest.approx([rule["conviction"] for rule in expected])
         for rows in readers:
@@ -192,4 +195,24 @@ def test_a_closed_pipe_is_no_error(shop):
     arguments = command("itemsets", "--db", shop, "--kind", "border", "--format", "json")
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("arguments", [["rules"], ["status", "--json"], ["rules", "--format", "csv"]])
+def test_a_pipe_closed_from_the_start(shop, arguments):
+    with subprocess.Popen(command(*arguments, "--db", shop), stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait() == 0
+
+
+def test_an_absent_item_to_exclude_is_a_note(shop):
+    done = cli("mine", "--db", shop, "--schema", "again", "--exclude", "POSTAGE", "--exclude", "milk")
+    assert done.returncode == 0
+    assert done.stderr.startswith("Note: --exclude changes nothing: no item is called 'POSTAGE'")
+    assert "8,000 baskets and 54 items" in done.stderr
+
+
+def test_a_bare_run_says_that_it_stopped_above_the_ties(tmp_path):
+    done = cli("mine", "--db", make_db(tmp_path / "ties.duckdb", [list(range(16))] * 2 + [[0, 1]]))
+    assert (done.returncode, "stopped above the ties" in done.stderr) == (0, True)
+    assert "Found 3 frequent itemsets" in done.stderr

@@ -2,15 +2,16 @@
 
 import ast
 import gzip
-import os
 import shutil
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import oracle
 import pytest
-from support import ALL, ROOT, VIEWS, as_dict, make_db, one, parse, short
+from support import ALL, ROOT, VIEWS, as_dict, make_db, old_python, one, parse, short
 
 import toolkit
 
@@ -195,9 +196,6 @@ print(repr((duckdb.__version__, renamed)))
 
 
 def test_duckdb_1_4_reads_every_view(tmp_path):
-    old_python = os.environ.get("TOOLKIT_OLD_PYTHON")
-    if not old_python and not os.environ.get("TOOLKIT_NO_SKIPS"):
-        pytest.skip("set TOOLKIT_OLD_PYTHON to a Python that has DuckDB 1.4")
     with toolkit.demo(tmp_path / "made.duckdb") as result:
         connection = result.connection
         toolkit.mine(db=connection, by="store", top=100, schema="stores")
@@ -208,7 +206,7 @@ def test_duckdb_1_4_reads_every_view(tmp_path):
     renamed = (tmp_path / "made.duckdb").rename(tmp_path / "renamed.duckdb")
     (old, in_old), (_, in_new) = (
         ast.literal_eval(subprocess.check_output([python, "-c", _READ_EVERY_VIEW, renamed, *VIEWS], text=True))
-        for python in (old_python, sys.executable)
+        for python in (old_python(), sys.executable)
     )
     assert old.startswith("1.4")
     assert in_old[:3] == in_new[:3]
@@ -236,3 +234,62 @@ def test_settings_come_back_after_a_failure_aborts_the_callers_transaction(conne
         toolkit.mine(db=connection, where="CAST(item AS INTEGER) > 0", threads=1, memory_limit="1GB")
     connection.execute("ROLLBACK")
     assert state(connection) == before
+
+
+@pytest.mark.parametrize("second", [{"threads": 1, "memory_limit": "1GB"}, {"threads": 3, "memory_limit": "2GB"}])
+def test_settings_come_back_after_overlapping_calls(connection, second):
+    elsewhere = duckdb.connect(config={"threads": 5})
+    before, inside, may_end = state(connection), threading.Semaphore(0), [threading.Event() for _ in range(3)]
+
+    def run(db, number, **resources):
+        def pause(progress):
+            if progress.step.startswith("read"):
+                inside.release()
+                assert may_end[number].wait(60)
+
+        toolkit.mine(BASKETS, db=db.cursor(), schema=f"run_{number}", progress=pause, **resources)
+
+    with ThreadPoolExecutor(3) as pool:
+        calls = []
+        for db, resources in (
+            (connection, {"threads": 1, "memory_limit": "1GB"}),
+            (elsewhere, second),
+            (connection, second),
+        ):
+            calls.append(pool.submit(run, db, len(calls), **resources))
+            assert inside.acquire(timeout=60)
+        for event, call in zip(may_end, calls, strict=True):  # the first in is the first out
+            event.set()
+            call.result()
+    assert state(connection) == before
+    assert elsewhere.sql("SELECT current_setting('threads')").fetchall() == [(5,)]
+
+
+@pytest.mark.parametrize("earlier_run", [False, True])
+@pytest.mark.parametrize("query", ["SELECT '_toolkit_' AS note", "SELECT ' AS _toolkit_owns_this_view' AS note"])
+def test_a_users_view_is_theirs_whatever_its_text(connection, earlier_run, query):
+    if earlier_run:
+        toolkit.mine(db=connection)
+    connection.execute(f"CREATE SCHEMA IF NOT EXISTS mined; CREATE OR REPLACE VIEW mined.items AS {query}")
+    with pytest.raises(toolkit.ToolkitError, match="your own items"):
+        toolkit.mine(db=connection)
+    assert connection.table("mined.items").columns == ["note"]
+
+
+def test_a_qualified_name_is_not_shadowed_by_a_temporary_table():
+    connection = duckdb.connect()
+    connection.execute("CREATE TABLE baskets AS SELECT 1 AS tid, 'kept' AS item")
+    connection.execute("CREATE TEMP TABLE Baskets AS SELECT 1 AS tid, 'temporary' AS item")
+    for name, item in ("memory.main.baskets", "kept"), ("BASKETS", "temporary"):
+        assert one(toolkit.mine(name, db=connection, min_count=1).items)["item"] == item
+
+
+@pytest.mark.parametrize(
+    "edit", ["UPDATE baskets SET item = 'rum' WHERE tid = 5", "ALTER TABLE baskets ADD price DOUBLE"]
+)
+def test_the_demo_keeps_an_edited_demo(edit):
+    connection = toolkit.demo().connection
+    edited = connection.execute(f"{edit}; FROM baskets").fetchall()
+    with pytest.raises(toolkit.ToolkitError, match="your own baskets"):
+        toolkit.demo(connection)
+    assert connection.execute("FROM baskets").fetchall() == edited

@@ -10,7 +10,7 @@ import time
 
 import duckdb
 import pytest
-from support import cli, command, make_db
+from support import cli, command, make_db, without_privileges
 
 import toolkit
 
@@ -117,19 +117,15 @@ def test_out_of_memory(path):
     assert standing(path) == EARLIER
 
 
-def without_privileges(*arguments, **how):
-    """Root ignores permissions, unless it gives up the right to."""
-    if os.geteuid() == 0 and not shutil.which("setpriv"):
-        pytest.skip("running as root, without setpriv")
-    prefix = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
-    return subprocess.run([*prefix, *command(*arguments)], capture_output=True, text=True, **how)
+def unprivileged(*arguments):
+    return subprocess.run([*without_privileges(), *command(*arguments)], capture_output=True, text=True)
 
 
 def test_a_read_only_file(path):
     path.chmod(0o444)
-    done = without_privileges("mine", "--db", path)
+    done = unprivileged("mine", "--db", path)
     assert (done.returncode, done.stderr[:26]) == (1, "Error: Access is read-only")
-    assert "{0} => {1, 2}" in without_privileges("rules", "--db", path).stdout
+    assert "{0} => {1, 2}" in unprivileged("rules", "--db", path).stdout
     with duckdb.connect(path, read_only=True) as connection, pytest.raises(toolkit.ToolkitError, match="read-only"):
         toolkit.mine(db=connection)
 

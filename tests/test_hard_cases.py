@@ -5,6 +5,7 @@ import pytest
 from support import ALL, EXACT, as_dict, mine, one, parse, records, short, values
 
 import toolkit
+from toolkit.settings import Settings
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALL)
 any_size = pytest.mark.parametrize("algorithm", [*EXACT, "sample"])
@@ -87,12 +88,29 @@ def test_nulls(algorithm):
 def test_empty_results_are_typed(algorithm):
     result = mine(parse("a; b; c"), min_support=0.3, algorithm=algorithm)
     assert (len(result.itemsets), len(result.rules)) == (3, 0)
-    for source in (parse("a; b; c"), [], [[]], values("(1, 'a')").limit(0)):
-        for threshold in ({"min_support": 0.9}, {}):
-            result = mine(source, algorithm=algorithm, **threshold)
-            assert result.itemsets.fetchall() == result.rule_quality.fetchall() == []
-            assert [str(result.itemsets.types[0]), str(result.rules.types[1])] == ["VARCHAR[]"] * 2
-            assert result.summary()["itemsets"] == 0
+    for threshold in ({"min_support": 0.9}, {}):
+        result = mine(parse("a; b; c"), algorithm=algorithm, **threshold)
+        assert result.itemsets.fetchall() == result.rule_quality.fetchall() == []
+        assert [str(result.itemsets.types[0]), str(result.rules.types[1])] == ["VARCHAR[]"] * 2
+        assert result.summary()["itemsets"] == 0
+
+
+@pytest.mark.parametrize("source", [[], [[]], values("(1, 'a')").limit(0), values("(NULL, 'a'), (1, NULL)")])
+def test_a_source_with_no_baskets_fails_and_keeps_the_results(source):
+    result = mine(parse("ab x2"))
+    with pytest.raises(toolkit.ToolkitError, match="The source has no baskets"):
+        mine(source)
+    assert short(result.itemsets) == {"a": 2, "b": 2, "ab": 2}
+
+
+def test_a_support_that_we_printed_asks_for_its_own_count():
+    for support in (21 / 303, repr(21 / 303)):
+        assert short(mine(parse("a x21; b x20; c x262"), min_support=support).itemsets) == {"a": 21, "c": 262}
+    baskets = 30_000_001
+    for count in range(1, 10**6, 9973):
+        assert Settings.parse({"min_support": repr(count / baskets)}).min_counts([baskets]) == [count]
+    assert Settings.parse({"min_support": "0.07000000000000000001"}).min_counts([100]) == [8]
+    assert len(mine(parse("ab x21; a x282"), min_count=1, min_confidence=repr(21 / 303)).rules) == 2
 
 
 @every_algorithm

@@ -147,6 +147,6 @@ def test_a_notebook_shows_the_best_rules_as_text():
 
 
 def test_a_closed_result_falls_back_on_repr():
-    with toolkit.mine([], min_count=1) as result:
-        assert "The source has no baskets" in result._repr_html_()
+    with toolkit.mine([["a"]], min_count=1) as result:
+        assert "Mined 1 basket" in result._repr_html_()
     assert result._repr_html_() is None

@@ -147,7 +147,6 @@ def test_a_random_source_is_read_once():
         ({"table": [["a"]], "show_sql": True}, toolkit.UsageError, "cannot read a Python object"),
         ({"query": "SELECT 1", "table": "x"}, toolkit.UsageError, "not both"),
         ({"target": "A,B"}, toolkit.ToolkitError, "--target: no item is called 'A,B'. The nearest are: 'a,b'"),
-        ({"exclude": "x"}, toolkit.ToolkitError, "--exclude: no item"),
         ({"min_count": 2, "top": 5}, toolkit.UsageError, "one threshold"),
         ({"min_count": 0.5}, toolkit.UsageError, "use --min-support"),
         ({"min_suport": 0.5}, toolkit.UsageError, "Did you mean: min_support"),

@@ -28,6 +28,7 @@ from pyspark.sql import functions as F
 
 from toolkit import syntax
 from toolkit.spark import cluster
+from toolkit.spark.where import for_spark
 
 MASTER = "local-cluster[2,1,1024]"
 RUN = "baskets, min_count, source_rows, null_tids, null_items, repeats, exact"
@@ -152,9 +153,23 @@ def test_zero_and_nan_are_one_item_each(spark):
 
 
 def test_no_baskets(spark):
-    result = mine(spark.sql("SELECT CAST(NULL AS INT) AS tid, 1.5 AS item"))
-    assert (result.itemsets.fetchall(), str(result.itemsets.types[0])) == ([], "DECIMAL(2,1)[]")
-    assert result.run.project("baskets, null_tids").fetchall() == [(0, 1)]
+    with pytest.raises(toolkit.ToolkitError, match="The source has no baskets"):
+        mine(spark.sql("SELECT CAST(NULL AS INT) AS tid, 1.5 AS item"))
+
+
+@pytest.mark.parametrize("chunks", [None, 2])
+def test_the_default_threshold_stops_above_the_ties(spark, chunks):
+    result = mine(lines(spark, [list(range(30))] * 8 + [[0, 1]]), chunks=chunks)
+    assert as_dict(result.itemsets) == {(0,): 9, (1,): 9, (0, 1): 9}
+
+
+def test_csv_with_line_breaks_and_ragged_rows(spark, tmp_path):
+    (path := tmp_path / "lines.csv").write_text('tid,item,note\n1,a,"two\n2,b,lines"\n1,"c\nd",\n')
+    assert as_dict(mine(str(path), spark=MASTER, min_count=1).itemsets) == oracle.frequent([["a", "c\nd"]], 1)
+    for ragged in ("2,b", "2,b,x,y"):
+        path.write_text(f"tid,item,note\n1,a,x\n{ragged}\n")
+        with pytest.raises(toolkit.ToolkitError, match="Mend that row"):
+            mine(str(path), spark=MASTER, min_count=1)
 
 
 def test_partitions_follow_the_memory_of_a_task(spark, parquet, monkeypatch):
@@ -243,16 +258,22 @@ def test_where_means_what_it_does_in_duckdb(spark, parquet):
     path = parquet(
         r"""FROM (VALUES
             (1, 'it''s', 0.1::FLOAT, DATE '2020-01-31'), (2, 'a\b', 3.7, '2020-02-01'), (3, '${env:HOME}', NULL, NULL),
-            (-7, 'A_b', -0.1, '2021-12-01'), (5, NULL, 4, '2020-02-03')
-        ) AS source(n, "the name", price, day)"""
+            (-7, 'A_b', -0.1, '2021-12-01'), (5, NULL, 4, '2020-02-03'), (6, 'ßİΣ', 1.1, NULL)
+        ) AS source(n, "the name", price, day) SELECT *, n::DECIMAL(5, 2) AS cost"""
     )
     conditions = [
         *("n / 2 = 1.5 OR n % 2 = -1", "n NOT IN (1, NULL) OR n BETWEEN 2 AND 3", "price = 0.1", "price <= 3.7"),
         *("price IN (-0.1, 4)", "coalesce(price, 9) > 5 -- or none", "day >= DATE '2020-01-31' + INTERVAL 1 DAY"),
+        *("price * 3 = 0.3", "price + 0.1 > 1.2", "price / 3 * 3 = price", "coalesce(price, 0.1) = 0.1"),
+        *("cost / 3 * 3 = cost", "cost / 3 > 0.33333333", "cost * 0.1 = 0.3", "CASE price WHEN 0.1 THEN true END"),
+        *(f"{case}(\"the name\") = {case}('ßİΣ')" for case in ("upper", "lower")),
+        *("upper(\"the name\") = 'SSİΣ'", "lower(\"the name\") = 'ßi\u03c3'", "\"the name\" ILIKE '_i\u03c3'"),
         "year(day) = 2020 AND extract(month FROM day) = 2",
         *(f'"the name" {test}' for test in ("= 'it''s'", "= '${env:HOME}'", r"LIKE 'a\_'", "NOT ILIKE 'a%'")),
     ]
-    tests = [F.expr(syntax.for_spark(condition, "--where", ["price"])) for condition in conditions]
+    tests = [
+        F.expr(for_spark(condition, duckdb.read_parquet(path).limit(0).to_arrow_table())) for condition in conditions
+    ]
     expected = duckdb.sql(f"SELECT {', '.join(text + chr(10) for text in conditions)} FROM '{path}'").fetchall()
     assert [tuple(row) for row in spark.read.parquet(path).select(tests).collect()] == expected
 
@@ -265,7 +286,7 @@ def test_where_means_what_it_does_in_duckdb(spark, parquet):
         ({"where": "price > 1"}, "--where does not fit the source.*`price`.*Its columns are: tid, item, pair"),
         ({"where": "tid > 0 AND raise_error('x')"}, "cannot be carried to Spark"),
         ({"where": "item::DATE > '2020-01-01'"}, r"Spark failed: .*CAST_INVALID_INPUT"),
-        ({"exclude": "bred"}, "no item is called 'bred'. The nearest are: 'bread'"),
+        ({"target": "bred"}, "no item is called 'bred'. The nearest are: 'bread'"),
         ({"spark": "yarn"}, "belongs to a SparkSession on local-cluster"),
         ({"algorithm": "apriori"}, "--algorithm apriori does not apply to Spark"),
     ],

@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+from importlib.machinery import ModuleSpec
+from types import SimpleNamespace
 
+import pyarrow as pa
 import pytest
 from support import mine
 
 import toolkit
-from toolkit import syntax
+from toolkit.spark.where import for_spark
 
 
 def python(code):
@@ -42,7 +45,18 @@ def test_local_data_is_not_sent_to_spark():
         mine([["a"]], spark="local")
 
 
-@pytest.mark.parametrize("where", ["price::INT = 3", "dayofweek(day) = 0", "tid IN (SELECT 1)", "tags[1] = 'a'"])
+@pytest.mark.parametrize(
+    "where",
+    ["price::INT = 3", "dayofweek(day) = 0", "tid IN (SELECT 1)", "tags[1] = 'a'", "price || '' = '1'", "wide * 2 > 1"],
+)
 def test_where_that_would_mean_something_else(where):
     with pytest.raises(toolkit.UsageError, match=r"--where: .* cannot be carried to Spark"):
-        syntax.for_spark(where, "--where")
+        for_spark(where, pa.schema({"price": pa.float32(), "wide": pa.decimal128(38, 18)}).empty_table())
+
+
+def test_an_older_spark_is_named(monkeypatch):
+    monkeypatch.setitem(
+        sys.modules, "pyspark", SimpleNamespace(__version__="3.5.1", __spec__=ModuleSpec("pyspark", None))
+    )
+    with pytest.raises(toolkit.ToolkitError, match=r"needs Spark 4\.1 or later, and this is 3\.5\.1"):
+        mine("lines.parquet", spark="local")

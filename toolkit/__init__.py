@@ -6,7 +6,7 @@ The work is imported on first use, so that the command can take charge of Ctrl-C
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from toolkit.errors import LockedError, ToolkitError, TooManyItemsets, UsageError
+from toolkit.errors import LockedError, ToolkitError, ToolkitWarning, TooManyItemsets, UsageError
 from toolkit.progress import Progress
 
 _HOMES = {
@@ -43,6 +43,7 @@ __all__ = [
     "Result",
     "TooManyItemsets",
     "ToolkitError",
+    "ToolkitWarning",
     "UsageError",
     "demo",
     "export",

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolkit import memory, syntax, views
-from toolkit.baskets import Baskets, encode, require_items
+from toolkit.baskets import Baskets, encode, find_items, require_items
 from toolkit.database import Relation
-from toolkit.errors import ToolkitError, UsageError
+from toolkit.errors import ToolkitError, UsageError, listing, warn
 from toolkit.job import Job, Log
 from toolkit.listings import Selection
 from toolkit.settings import Settings, texts
@@ -15,7 +15,6 @@ from toolkit.stored import Stored
 from toolkit.syntax import Sql, commas, literal, nested
 from toolkit.templates import render
 
-_IDS = ("segment_id", "antecedent_ids", "consequent_ids")
 _BASKETS_AT_ONCE = 50_000  # bounds the matches that are held
 
 
@@ -23,14 +22,21 @@ def for_cart(stored: Stored, cart: Any, best: bool, limit: int | None, log: Log)
     db, names = stored.db, texts(cart)
     if not names:
         raise UsageError("Name the items of a cart, or give --table.")
-    lines = db.scratch("cart", stored.within(render("apply/cart", items=commas(map(literal, names)))))
-    if not db.count(lines):  # an item that is new or was excluded is no error, unless all are
-        require_items(db, stored.view("_toolkit_items"), names, "The cart")
+    items = stored.view("_toolkit_items")
+    found = find_items(db, items, names) or require_items(db, items, names, "The cart")
+    if unknown := [name for name in names if name not in found]:  # new or excluded
+        warn(f"Passed over, as no mined item is called that: {listing(map(repr, unknown))}.")
+    lines = db.scratch("cart", stored.within(render("apply/cart", items=commas(map(literal, found.values())))))
     near = db.scratch("near_cart", stored.within(render("apply/near_cart", sets=views.ITEMSETS, cart=lines)))
-    rules = _ranked_rules(stored, near, best)
-    suggestions = _suggestions(stored, rules, lines, stored.vocabulary().segment_count, limit, log)
-    values = {"segmented": stored.shape.segmented, "suggestions": suggestions, "rules": rules}
-    return db.detached(render("apply/recommendations", keys=[], numbers=None, **values))
+    rules = _ranked_rules(stored, views.splits(stored.shape, near, one_item=True, cart=lines), best)
+    suggestions = db.scratch("suggestions", render("apply/cart_suggestions", rules=rules, limit=limit))
+    return _recommendations(stored, rules, suggestions, keys=[], numbers=None)
+
+
+def _recommendations(stored: Stored, rules: Sql, suggestions: Sql, **baskets: object) -> Relation:
+    used = views.RULES.spell(nested(render("apply/used_rules", rules=rules, suggestions=suggestions)))
+    values = {"segmented": stored.shape.segmented, "suggestions": suggestions, "rules": used}
+    return stored.db.detached(stored.within(render("apply/recommendations", **values, **baskets)))
 
 
 def for_table(
@@ -38,21 +44,15 @@ def for_table(
 ) -> Relation:
     db = stored.db
     settings, source, baskets = _other_baskets(stored, data, options, log)
-    rules = _ranked_rules(stored, views.ITEMSETS, best)
+    rules = _ranked_rules(stored, views.splits(stored.shape, one_item=True), best)
     lines = db.scratch("contents", Sql(f"FROM {baskets.lines}"))
     suggestions = _suggestions(stored, rules, lines, baskets.span, limit, log)
     keys = source.keys
     if not baskets.numbers:
         keys = [Sql(f"CAST(CAST(basket AS BIGINT) + {baskets.lowest} AS {db.columns(source.rows)['tid_1']})")]
     names = [Sql("tid")] if len(keys) == 1 else map(syntax.name, settings.tid)
-    values = {"segmented": stored.shape.segmented, "suggestions": suggestions, "rules": rules}
-    return db.detached(
-        render(
-            "apply/recommendations",
-            keys=list(zip(keys, names, strict=True)),
-            numbers=baskets.numbers,
-            **values,
-        )
+    return _recommendations(
+        stored, rules, suggestions, keys=list(zip(keys, names, strict=True)), numbers=baskets.numbers
     )
 
 
@@ -66,14 +66,18 @@ def evaluate(
     if not baskets.survey.rows:
         raise ToolkitError("There are no baskets to evaluate on. Check --table and --where.")
     log.announce("deriving the rules")
-    shown = _rules(stored, views.splits(shape), best, (*_IDS, "log_p_value") if best else _IDS)
-    rules = db.scratch("rules", render("apply/ordered", rules=selection.of(nested(shown)), order=selection.full_order))
+    chosen = selection.of(_rules(stored, views.splits(shape), best))
+    rules = db.scratch("rules", stored.within(render("apply/ordered", rules=chosen, order=selection.full_order)))
     log.announce("counting")
     job = Job(db, baskets, settings, log, memory.budget(None, baskets.survey.rows))
     counts, sizes = recount(job, render("apply/parts", rules=rules))
-    return db.detached(
-        render("apply/evaluation", rules=rules, counts=counts, sizes=literal(sizes), segmented=shape.segmented)
-    )
+    values = {
+        "rules": views.RULES.spell(rules),
+        "counts": counts,
+        "sizes": literal(sizes),
+        "segmented": shape.segmented,
+    }
+    return db.detached(stored.within(render("apply/evaluation", **values)))
 
 
 def _other_baskets(stored: Stored, data: Any, options: Mapping[str, Any], log: Log) -> tuple[Settings, Source, Baskets]:
@@ -88,18 +92,27 @@ def _other_baskets(stored: Stored, data: Any, options: Mapping[str, Any], log: L
             raise UsageError("The rules were not mined from a table, so give --table as well as --where.")
     log.announce("reading the baskets")
     source = open_source(stored.db, data, settings)
-    return settings, source, encode(stored.db, source, settings, stored.vocabulary())
+    baskets = encode(stored.db, source, settings, stored.vocabulary())
+    _note_unmatched(stored, source, baskets)
+    return settings, source, baskets
 
 
-def _rules(stored: Stored, splits: Sql, best: bool, more: tuple[str, ...]) -> Sql:
-    shape = stored.shape
+def _note_unmatched(stored: Stored, source: Source, baskets: Baskets) -> None:
+    values = {"rows": source.rows, "keys": source.keys, "lines": baskets.lines, "segments": baskets.vocabulary.segments}
+    rows, unmatched, segments = stored.db.row(render("apply/unmatched", **values))
+    if unmatched:
+        excluded = " or were excluded" if stored.run["excluded"] else ""
+        of_segments = f" Segments that matched no mined segment: {segments:,}." if segments else ""
+        warn(f"{unmatched:,} of {rows:,} rows matched no mined item{excluded}.{of_segments}")
+
+
+def _rules(stored: Stored, splits: Sql, best: bool) -> Sql:
     stored.view("best_rules" if best else "rules")  # refused if the run cannot have them
-    return stored.within(views.rules(shape, views.judged(shape, True, splits) if best else splits, more))
+    return views.rules(views.judged(stored.shape, True, splits) if best else splits)
 
 
-def _ranked_rules(stored: Stored, itemsets: Sql, best: bool) -> Sql:
-    rules = _rules(stored, views.splits(stored.shape, itemsets, one_item=True), best, _IDS)
-    return stored.db.scratch("rules", render("apply/ranked_rules", rules=rules))
+def _ranked_rules(stored: Stored, splits: Sql, best: bool) -> Sql:
+    return stored.db.scratch("rules", stored.within(render("apply/ranked_rules", rules=_rules(stored, splits, best))))
 
 
 def _suggestions(stored: Stored, rules: Sql, lines: Sql, span: int, limit: int | None, log: Log) -> Sql:

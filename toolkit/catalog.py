@@ -1,12 +1,13 @@
 """Finds tables and columns by name. Asking the catalog, unlike trying a query, cannot abort a transaction."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from toolkit import syntax
 from toolkit.database import Database
 from toolkit.errors import ToolkitError, listing
-from toolkit.syntax import Sql
+from toolkit.syntax import Sql, folded
 from toolkit.templates import render
 
 PRIVATE = "_toolkit_"  # starts the name of every table and view that is ours and no part of the interface
@@ -25,7 +26,7 @@ class Catalog:
     def __init__(self, db: Database) -> None:
         self.tables = [Table(*row) for row in db.rows(render("catalog/tables"))]
         self.database, self.schema, search_path, databases = db.row(render("catalog/context"))
-        self._databases = {database.lower() for database in databases}
+        self._databases = {folded(database) for database in databases}
         self._path = [["temp"], [self.database, self.schema]]
         self._path += [syntax.name_parts(entry) for entry in search_path.split(",") if entry]
         self._path += [[self.database, "main"]]
@@ -46,26 +47,32 @@ class Catalog:
         )
 
     def _lookup(self, parts: list[str]) -> Table | None:
-        *qualifier, wanted = (part.lower() for part in parts)
-        named = [table for table in self.tables if table.name.lower() == wanted]
+        *qualifier, wanted = (folded(part) for part in parts)
+        named = [table for table in self.tables if folded(table.name) == wanted]
         for place in [qualifier] if qualifier else self._path:
-            for table in named:
-                if self._is_in(table, [part.lower() for part in place]):
-                    return table
+            found = [table for table in named if self._is_in(table, [folded(part) for part in place])]
+            if len(found) > 1 and qualifier:  # a schema and a database share the name
+                choices = listing(syntax.name(*table[:3]) for table in found)
+                raise ToolkitError(f"{'.'.join(parts)} could be either of: {choices}. Give --table the whole name.")
+            if found:
+                return found[0]
         return None
 
     def _is_in(self, table: Table, place: list[str]) -> bool:
-        database, schema = table.database.lower(), table.schema.lower()
+        database, schema = folded(table.database), folded(table.schema)
         return (
             place == [database, schema]
             or (place == [schema] and table.database == self.database)
             or (place == [database] and schema == "main")
         )
 
+    def has_database(self, name: str) -> bool:
+        return folded(name) in self._databases
+
     def in_schema(self, schema: str) -> dict[str, Table]:
-        """What a schema of the current database holds, by lower-case name."""
-        place = [self.database.lower(), schema.lower()]
-        return {table.name.lower(): table for table in self.tables if self._is_in(table, place)}
+        """What a schema of the current database holds, by folded name."""
+        place = [folded(self.database), folded(schema)]
+        return {folded(table.name): table for table in self.tables if self._is_in(table, place)}
 
     def user_tables(self) -> list[Table]:
         """Everything but our results."""
@@ -77,21 +84,26 @@ class Catalog:
         ]
 
     def schema_parts(self, schema: str) -> list[str]:
-        """A schema of the current database. In `mined.duckdb`, a bare `mined` would be ambiguous."""
-        return [self.database, schema] if schema.lower() in self._databases else [schema]
+        """A schema of the current database, with the database's name where it alone would be ambiguous.
+
+        That is `mined` in `mined.duckdb`; and `main` beside temporary tables, whose schema has that name too.
+        """
+        beside_temporary = folded(schema) == "main" and any(table.database == "temp" for table in self.tables)
+        return [self.database, schema] if beside_temporary or self.has_database(schema) else [schema]
 
     def sql(self, table: Table) -> Sql:
         """A name for the table that also holds in a renamed copy of the file, where that is possible."""
-        shadowed = any(other.database == "temp" and other.name == table.name for other in self.tables)
-        if table.database != self.database or shadowed:
+        shadowed = any(other.database == "temp" and folded(other.name) == folded(table.name) for other in self.tables)
+        if table.database != self.database or shadowed or self.has_database(table.schema):
             return syntax.name(*table[:3])
-        return syntax.name(*self.schema_parts(table.schema), table.name)
+        return syntax.name(table.schema, table.name)
 
     def shown(self, table: Table) -> str:
         """The shortest text from which `find` gives the table."""
         for text in (table.name, f"{table.schema}.{table.name}"):
-            if self.find(text) == table:
-                return text
+            with suppress(ToolkitError):
+                if self.find(text) == table:
+                    return text
         return syntax.name(*table[:3])
 
 

@@ -74,7 +74,7 @@ def opened(target: Target, mode: Mode) -> Iterator[Connection]:
             return
         if not isinstance(target, str | os.PathLike | None):
             raise UsageError(f"db must be a DuckDB connection, a path or None, not {type(target).__name__}.")
-        path = None if target is None or target == ":memory:" else Path(target).expanduser().absolute()
+        path = local_path(target)
         created = path if path and _ensure_file(path, mode) else None
         connection = _connect(path, mode)
         try:
@@ -86,6 +86,19 @@ def opened(target: Target, mode: Mode) -> Iterator[Connection]:
             if created and empty:
                 created.unlink(missing_ok=True)
             raise
+
+
+def local_path(target: str | os.PathLike[str] | None) -> Path | None:
+    """The file that `target` names; None for a database in memory."""
+    if target is None or os.fspath(target) == ":memory:":
+        return None
+    path = Path(target).expanduser().absolute()
+    if re.match(r":memory:|[A-Za-z][\w+]+:", os.fspath(target)) and not path.exists():
+        raise UsageError(
+            f"--db takes a local file, and {os.fspath(target)} names another kind of database. "
+            "In Python, pass a connection to it as db=. For a file of that name, give its absolute path."
+        )
+    return path
 
 
 def _ensure_file(path: Path, mode: Mode) -> bool:

@@ -1,4 +1,4 @@
-"""The one place where SQL runs: tracing, transactions, scratch tables and borrowed settings."""
+"""The one place where SQL runs: tracing, transactions and scratch tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 from toolkit.connections import Connection, plain_errors
-from toolkit.syntax import Sql, commas, literal, name
+from toolkit.syntax import Sql, commas, folded, literal, name
 from toolkit.templates import render
 
 Relation = duckdb.DuckDBPyRelation
@@ -25,6 +25,7 @@ class Database:
         self.script: list[str] | None = [] if trace else None
         self._scratch: dict[Sql, str] = {}  # name -> TABLE or VIEW
         self._registered: list[str] = []
+        self._has_written = False
 
     def run(self, statement: Sql) -> int:
         """Execute one statement or several. Returns the rows that the last one wrote."""
@@ -33,24 +34,19 @@ class Database:
         written = self.connection.execute(statement).fetchall()
         return written[0][0] if written else 0
 
-    def run_whole(self, first: Sql, usual: Sql | None) -> None:
-        """Execute two scripts, of which the second is the same from run to run and so is parsed only once.
+    def write(self, statement: Sql, recurring: bool = False) -> None:
+        """Change the user's database. From here on, a failure aborts a caller's transaction.
 
-        If this stops halfway, it aborts the transaction, so that a caller cannot commit the half.
+        A `recurring` script is the same from run to run, and is parsed only once.
         """
-        try:
-            self.run(first)
-            if usual and self.script is not None:
-                self.run(usual)
-            elif usual:
-                if usual not in _parsed:
-                    _parsed[usual] = self.connection.extract_statements(usual)
-                for statement in _parsed[usual]:
-                    self.connection.execute(statement)
-        except KeyboardInterrupt:
-            with suppress(duckdb.Error):
-                self.connection.execute("SELECT error('interrupted')").fetchall()
-            raise
+        self._has_written = True
+        if not recurring or self.script is not None:
+            self.run(statement)
+            return
+        if statement not in _parsed:
+            _parsed[statement] = self.connection.extract_statements(statement)
+        for parsed in _parsed[statement]:
+            self.connection.execute(parsed)
 
     def rows(self, query: Sql) -> list[Row]:
         return self.connection.execute(query).fetchall()
@@ -99,7 +95,7 @@ class Database:
     @cached_property
     def _taken(self) -> set[str]:
         """Names that a scratch table must neither replace nor shadow."""
-        return {table.lower() for _, _, table, _ in self.rows(render("catalog/tables"))}
+        return {folded(table) for _, _, table, _ in self.rows(render("catalog/tables"))}
 
     def _free_name(self, stem: str) -> str:
         free, copy = f"toolkit_{stem}", 1
@@ -131,6 +127,8 @@ class Database:
                     if own:
                         self._scratch.clear()
                         self.connection.execute("ROLLBACK")
+                    elif self._has_written:  # DuckDB has no savepoints, and the half must not be committed
+                        self.connection.execute("SELECT error('the work was interrupted')").fetchall()
                     self.drop(*reversed(self._scratch))
                     self._unregister()
                 raise
@@ -141,30 +139,6 @@ class Database:
 
     def setting(self, setting: str) -> Any:
         return self.value(Sql(f"SELECT current_setting({literal(setting)})"))
-
-    @contextmanager
-    def settings(self, **wanted: object) -> Iterator[None]:
-        """Change settings of the whole database for a while. Those given as None are left alone."""
-        before = {key: self.setting(key) for key, value in wanted.items() if value is not None}
-        try:
-            for key in before:
-                self.connection.execute(f"SET {key} = {literal(wanted[key])}")
-            yield
-        finally:
-            for key, value in before.items():
-                # On a connection of its own, since this one's transaction may have been aborted.
-                with suppress(duckdb.Error), self.connection.cursor() as other:
-                    Database(other).restore(key, value)
-
-    def restore(self, key: str, value: object) -> None:
-        """DuckDB shows sizes cut to one decimal. Only RESET restores the default exactly, and a size that is
-        set back as shown can come out a tenth lower, unless a digit is added.
-        """
-        for statement in (f"RESET {key}", f"SET {key} = {literal(value)}"):
-            self.connection.execute(statement)
-            if self.setting(key) == value:
-                return
-        self.connection.execute(f"SET {key} = {literal(str(value).replace(' ', '5 '))}")
 
 
 def projected(relation: Relation, select_list: Sql) -> Relation:

@@ -1,12 +1,18 @@
 """The errors that the library raises. Each message names the cause and the fix."""
 
+import warnings
 from collections.abc import Iterable
+
+from toolkit.credentials import masked
 
 
 class ToolkitError(Exception):
     """The work failed, and the database is as it was."""
 
     exit_code = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(masked(message))  # DuckDB's messages quote the query
 
 
 class UsageError(ToolkitError, ValueError):
@@ -27,6 +33,14 @@ class TooManyItemsets(ToolkitError):
     def __init__(self, message: str, min_count: int = 0) -> None:
         super().__init__(message)
         self.min_count = min_count
+
+
+class ToolkitWarning(UserWarning):
+    """The work was done, but part of the input had no effect."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, ToolkitWarning, stacklevel=2)
 
 
 def listing(names: Iterable[object], most: int = 40) -> str:

@@ -1,8 +1,8 @@
 """Writes a relation as CSV, JSON or Parquet."""
 
 import os
+import re
 import shutil
-import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,8 +14,14 @@ from toolkit.files import replacing
 from toolkit.settings import choice
 from toolkit.syntax import literal
 from toolkit.templates import render
+from toolkit.temporary import temporary_folder
 
 FORMATS = ("csv", "json", "parquet")
+
+# A spreadsheet runs a cell that opens with one of these signs, plain or full-width. In many countries it starts a
+# new cell at each semicolon, whatever the quotes; so may a tab or a line break.
+_SIGNS = '[\\s\u00a0\u3000"]*[-=+@\uff0d\uff1d\uff0b\uff20]'
+_FORMULA = f"(^|[;\\t\\r\\n])({_SIGNS})"
 
 
 def export(relation: Relation, to: str | os.PathLike[str] | BinaryIO, format: str | None = None) -> None:
@@ -30,8 +36,8 @@ def export(relation: Relation, to: str | os.PathLike[str] | BinaryIO, format: st
         with replacing(to) as draft:
             _write(relation, draft, choice("format", format or Path(to).suffix[1:].lower(), FORMATS))
         return
-    with plain_errors(), tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder, "export")
+    with plain_errors(), temporary_folder() as folder:
+        draft = folder / "export"
         _write(relation, draft, choice("format", format or "csv", FORMATS))
         with draft.open("rb") as written:
             shutil.copyfileobj(written, to)
@@ -45,7 +51,10 @@ def _write(relation: Relation, path: Path, format: str) -> None:
     if format == "parquet":
         relation.write_parquet(str(path))
     elif format == "csv":
-        projected(relation, render("export/csv", columns=columns)).write_csv(str(path), header=True)
+        headings = [syntax.name(re.sub(_FORMULA, r"\1'\2", column)) for column in relation.columns]
+        patterns = {"formula": literal(_FORMULA), "signs": literal(_SIGNS)}
+        cells = render("export/csv", columns=list(zip(columns, headings, strict=True)), **patterns)
+        projected(relation, cells).write_csv(str(path), header=True)
     else:
         objects = projected(relation, render("export/json", columns=columns))
         with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from toolkit.connections import plain_errors
 from toolkit.errors import ToolkitError
+from toolkit.temporary import temporary_folder
 
 
 @contextmanager
@@ -21,14 +21,26 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         device = final.exists() and not final.is_file()  # such as /dev/stdout or a pipe
         if final.is_file() and _is_database(final):
             raise ToolkitError(f"{final} is a DuckDB database. Give -o another name.")
-        with tempfile.TemporaryDirectory(dir=None if device else final.resolve().parent, prefix=".toolkit") as folder:
-            draft = Path(folder, "draft")
+        with temporary_folder(None if device else final.resolve().parent) as folder:
+            draft = folder / "draft"
             yield draft
             if device:
                 with draft.open("rb") as written, final.open("wb") as stream:
                     shutil.copyfileobj(written, stream)
             else:
+                if final.exists():
+                    _copy_access(final, draft)
                 draft.replace(final.resolve())
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Give a file the owner, group, mode and access list of the one that it replaces."""
+    status = old.stat()
+    for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+        with suppress(PermissionError, AttributeError):  # only root gives a file away, and Windows has no owners
+            os.chown(new, owner, group)
+    shutil.copystat(old, new)
+    os.utime(new)
 
 
 def _is_database(path: Path) -> bool:

@@ -60,7 +60,6 @@ class Job:
     settings: Settings
     log: Log
     budget: Budget | None = None  # None: memory is no concern
-    above_ties: bool = False  # --top stops just above the k-th count, not at it
 
     @property
     def chunks_needed(self) -> int:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from toolkit import columns, views
+from toolkit import views
 from toolkit.stored import Stored
-from toolkit.syntax import Sql, commas, literal, nested
+from toolkit.syntax import Sql, commas, literal
 from toolkit.templates import render
 
 _FEWEST = 50  # itemsets for a segment, however many there are
 
 
 class Leaders(NamedTuple):
-    """Queries with the columns of the views of the same names. They hold until the transaction ends."""
+    """The rows of the views of the same names, in item ids. They hold until the transaction ends."""
 
     rules: Sql
     best_rules: Sql | None  # None where counts are estimates
@@ -45,9 +45,5 @@ def leaders(stored: Stored, by_size: dict[int, int], most: int, largest: int, se
             counts = db.scratch("counts", stored.within(render("rules/leading_counts", itemsets=itemsets, parts=parts)))
         larger = {largest: min(most, sum(count for size, count in larger.items() if size <= largest))}
     splits = db.scratch("splits", stored.within(views.splits(shape, itemsets, counts)))
-    rules, best = views.rules(shape, splits), None
-    if not shape.estimated:
-        best = nested(
-            stored.within(views.rules(shape, views.judged(shape, True, splits, counts), tuple(columns.QUALITY)))
-        )
-    return Leaders(nested(stored.within(rules)), best, sum(larger.values()), max(larger, default=0), whole)
+    best = None if shape.estimated else views.rules(views.judged(shape, True, splits, counts))
+    return Leaders(views.rules(splits), best, sum(larger.values()), max(larger, default=0), whole)

@@ -9,6 +9,7 @@ from typing import Any
 
 from toolkit import algorithms, memory, spark
 from toolkit.baskets import encode
+from toolkit.borrowed_settings import borrowed
 from toolkit.connections import Target, opened
 from toolkit.database import Database
 from toolkit.errors import TooManyItemsets, UsageError
@@ -66,18 +67,15 @@ def _mined(db: Database, data: Any, settings: Settings, log: Log) -> Iterator[Mi
 
 
 def _search(job: Job) -> Found:
-    """Among many segments, some small one has two long baskets alike, and so billions of itemsets that tie.
-
-    That should not fail a run for which the user chose no threshold, so it then stops above the ties.
-    """
+    """Run the algorithm. If the user chose no threshold and the result is too large, take one that fits."""
     try:
         return algorithms.run(job.settings.algorithm, job)
-    except TooManyItemsets:
-        if not (job.settings.by and job.settings.by_default and job.chunks_needed == 1):
+    except TooManyItemsets as refusal:
+        if not job.settings.by_default:
             raise
-    del job.log.passes[1:]
-    return algorithms.run(job.settings.algorithm, replace(job, above_ties=True))
+        settings = replace(job.settings, min_count=refusal.min_count)
+    return algorithms.run(settings.algorithm, replace(job, settings=settings))
 
 
 def _resources(db: Database, threads: int | None, budget: memory.Budget | None) -> Any:
-    return db.settings(threads=threads, memory_limit=budget and f"{budget.duckdb}B")
+    return borrowed(db.connection, threads=threads, memory_limit=budget and f"{budget.duckdb}B")

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from toolkit import applying, listings, summary, syntax
 from toolkit.connections import Connection, Target, opened, plain_errors
+from toolkit.credentials import masked
 from toolkit.database import Database, Relation
 from toolkit.errors import ToolkitError, UsageError
 from toolkit.files import replacing
@@ -47,7 +48,9 @@ class Result:
 
     def __init__(self, connection: Connection, schema: str, owned: bool, script: list[str] | None = None) -> None:
         self.connection, self.schema, self._owned = connection, schema, owned
-        self.sql = None if script is None else "\n\n".join(script)  # with show_sql: a script that repeats the run
+        self.sql = (
+            None if script is None else masked("\n\n".join(script))
+        )  # with show_sql: a script that repeats the run
 
     def _stored(self) -> Stored:
         return Stored(Database(self.connection), self.schema)
@@ -97,7 +100,7 @@ class Result:
         items = {"item": item, "antecedent": antecedent, "consequent": consequent}
         with plain_errors():
             stored = self._stored()
-            selection = listings.usual_rules(stored, best, varied, _limit(limit))
+            selection = listings.usual_rules(best, varied, _limit(limit))
             return listings.rules(stored, view, selection, negative, items, where, sort)
 
     def recommend(
@@ -138,7 +141,7 @@ class Result:
         """The rules, recounted on other baskets: those of `table`, or of the mined table with another `where`."""
         _check_source(source)
         with self._working() as stored:
-            selection = listings.usual_rules(stored, best, varied, _limit(limit))
+            selection = listings.usual_rules(best, varied, _limit(limit))
             return applying.evaluate(stored, table, source, best, selection, Log(progress or ignore))
 
     def report(self, path: str | os.PathLike[str]) -> None:

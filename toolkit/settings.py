@@ -14,6 +14,7 @@ from toolkit.errors import UsageError, listing
 ALGORITHMS = ("auto", "apriori", "pcy", "pairs", "fpgrowth", "sample", "son", "toivonen")
 KEEPS = ("all", "closed", "maximal")
 DEFAULT_TOP = 1000
+_MOST_WITH_TIES = 3 * DEFAULT_TOP
 NO_LIMIT = 2**31 - 1
 
 _APPLIES_TO = {
@@ -90,7 +91,12 @@ class Settings:
         """The count threshold of segments of these sizes. With `top`, the floor from which it will rise."""
         if self.min_support is None:
             return [self.min_count or 2 for _ in baskets]
-        return [max(1, math.ceil(self.min_support * size)) for size in baskets]
+        return [max(1, _count_for(self.min_support, size)) for size in baskets]
+
+    @property
+    def most_with_ties(self) -> int | None:
+        """With no threshold given, ties that would make more itemsets than this are left out."""
+        return _MOST_WITH_TIES if self.by_default else None
 
     @property
     def condenses(self) -> bool:
@@ -100,6 +106,13 @@ class Settings:
     @property
     def largest(self) -> int:
         return self.max_size or NO_LIMIT
+
+
+def _count_for(support: Fraction, baskets: int) -> int:
+    """The lowest count that meets a support, or whose own support is shown as that very figure."""
+    count = math.ceil(support * baskets)
+    shown_alike = count > 1 and Fraction(repr((count - 1) / baskets)) == support
+    return count - 1 if shown_alike else count
 
 
 def flag(option: str) -> str:
@@ -137,6 +150,8 @@ def _check_together(given: Mapping[str, Any]) -> None:
             )
     if algorithm == "pairs" and given.get("max_size", 2) > 2:
         raise UsageError("--algorithm pairs stops at two items. Drop --max-size, or use another algorithm.")
+    if "no_verify" in given and given.get("keep", "all") != "all":
+        raise UsageError(f"--keep {given['keep']} needs true counts. Drop --no-verify.")
     if both := sorted(set(given.get("target", ())) & set(given.get("exclude", ()))):
         raise UsageError(f"{both[0]!r} is given to both --target and --exclude. Drop one of them.")
 
@@ -162,14 +177,20 @@ def _above(value: Any, highest: int) -> bool:
 
 
 def texts(value: Any) -> tuple[str, ...]:
-    """One value or several, as the text that DuckDB would show for each."""
+    """One value or several, as text."""
     several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    shown = (str(one).lower() if isinstance(one, bool) else str(one) for one in (value if several else [value]))
-    return tuple(dict.fromkeys(shown))
+    return tuple(dict.fromkeys(map(as_text, value if several else [value])))
+
+
+def as_text(value: object) -> str:
+    """A Python value as people write it: true for True, and 7 for 7.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def share(option: str, value: object, zero: bool = False) -> Fraction:
-    """`0.01`, `1%` or `1/6`, exactly. A float stands for the simple fraction that rounds to it."""
+    """`0.01`, `1%` or `1/6`, exactly. A float, or its text, stands for the simple fraction that rounds to it."""
     exact = None
     if match := re.fullmatch(rf"\s*({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?\s*", str(value), re.I | re.A):
         divisor = 100 if match[2] else Fraction(match[3] or 1)
@@ -180,7 +201,7 @@ def share(option: str, value: object, zero: bool = False) -> Fraction:
             f"{flag(option)} must be {'from 0 to' if zero else 'above 0 and at most'} 1, "
             f"such as 0.05, 5% or 1/20, not {value!r}.{hint}"
         )
-    if isinstance(value, float) and float(simple := exact.limit_denominator(10**7)) == value:
+    if Fraction(repr(float(simple := exact.limit_denominator(10**7)))) == exact:
         return simple
     if option == "min_confidence" and exact.denominator > 10**18:
         raise UsageError(f"{flag(option)} has too many digits. Give at most 18 decimals.")

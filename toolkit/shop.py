@@ -12,10 +12,9 @@ from toolkit.mining import mine
 from toolkit.progress import Listener
 from toolkit.results import Result
 from toolkit.store import read_run
-from toolkit.syntax import Sql, literal
+from toolkit.syntax import Sql, literal, nested
 from toolkit.templates import render
 
-_MARK = "Synthetic sales, made by toolkit demo."
 _BASKETS = 8_000
 _STORES = {"High Street": 5, "Harbour": 3, "Campus": 2}
 
@@ -53,20 +52,22 @@ def demo(db: Target = None, progress: Listener | None = None) -> Result:
         database = Database(connection)
         with database.transaction():
             catalog = Catalog(database)
-            if (catalog.find("baskets") or catalog.in_schema("mined")) and not _is_demo(database, catalog):
+            sales = render("demo/sales", sales=literal(";".join(_sales())))
+            if not (catalog.find("baskets") or catalog.in_schema("mined")):
+                database.write(render("demo/baskets", sales=sales))
+            elif not _is_demo(database, catalog, sales):
                 raise ToolkitError("This database has your own baskets or results. Give the demo a new --db.")
-            sales = literal(";".join(_sales()))
-            database.run(render("demo/baskets", sales=sales, mark=literal(_MARK)))
             mine("baskets", db=connection, min_support="0.5%", min_confidence="25%", progress=progress)
         return Result(connection, "mined", owned=connection is not db)
 
 
-def _is_demo(db: Database, catalog: Catalog) -> bool:
-    """Whether the baskets are the demo's, with nothing added, and any results were mined from them."""
-    run = read_run(db, catalog, "mined")
-    marked = db.rows(render("demo/is_marked", mark=literal(_MARK)))
-    unchanged = marked and db.value(Sql("SELECT count(DISTINCT tid) FROM baskets")) == _BASKETS
-    return bool(unchanged) and (run is None or run["source_table"] == "baskets")
+def _is_demo(db: Database, catalog: Catalog, sales: Sql) -> bool:
+    """Whether the baskets are the demo's, unedited, and any results were mined from them."""
+    run, table = read_run(db, catalog, "mined"), catalog.find("baskets")
+    if not table or (run and run["source_table"] != "baskets"):
+        return False
+    stored, made = catalog.sql(table), nested(sales)
+    return db.columns(stored) == db.columns(made) and not db.rows(render("demo/difference", stored=stored, made=made))
 
 
 def _sales() -> Iterator[str]:

@@ -1,18 +1,16 @@
 """Whatever the user gave as a source, as one query of (segment, tid_1, ..., item) rows."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, chain
 from typing import Any
 
 import duckdb
 
-from toolkit import syntax
+from toolkit import python_sources, syntax, types
 from toolkit.catalog import Catalog, Table, find_column, require_column
-from toolkit.database import Database, Relation, retyped
+from toolkit.database import Database
 from toolkit.errors import ToolkitError, UsageError, listing
 from toolkit.settings import Settings
-from toolkit.syntax import Sql
+from toolkit.syntax import Sql, commas, nested
 from toolkit.templates import render
 
 
@@ -38,10 +36,10 @@ def open_source(db: Database, data: object, settings: Settings) -> Source:
     elif settings.show_sql:
         raise UsageError("--show-sql needs a table or --query: a script cannot read a Python object.")
     else:
-        origin, description = _registered(db, data, settings), f"<{type(data).__name__}>"
+        origin, description = python_sources.registered(db, data, settings.item), f"<{type(data).__name__}>"
     where = settings.where and syntax.expression(settings.where, "--where")
     columns = db.columns(origin)
-    rows, keys, listed = _selection(columns, f"Table {description}" if table else "The source", settings, db)
+    rows, keys, listed = _selection(columns, f"Table {description}" if table else "The source", settings)
     if where:
         try:
             db.relation(Sql(f"SELECT 1 FROM {origin} WHERE {where}"))
@@ -52,20 +50,27 @@ def open_source(db: Database, data: object, settings: Settings) -> Source:
     query = render("encode/rows", origin=origin, where=where, listed=listed, **rows)
     # Only a plain table is sure to be cheap to read twice, and to give the same rows both times.
     in_place = table is not None and table.kind == "table" and not where and not listed
-    view = db.scratch("rows", query, "VIEW" if in_place else "TABLE")
+    view = _comparable(db, db.scratch("rows", query, "VIEW" if in_place else "TABLE"))
     return Source(view, keys, description, description if table else None)
 
 
-def _selection(
-    columns: dict[str, Any], called: str, settings: Settings, db: Database
-) -> tuple[dict[str, Any], list[Sql], bool]:
+def _comparable(db: Database, rows: Sql) -> Sql:
+    """The rows with their text compared byte for byte, and their items and segments in types that can be stored."""
+    values = []
+    for column, kind in db.columns(rows).items():
+        value = Sql(column)
+        if column in ("item", "segment"):
+            storable = types.storable_type(db, Sql(f"SELECT {column} FROM {rows}"), str(kind))
+            value, kind = (value, kind) if storable == str(kind) else (Sql(f"CAST({column} AS {storable})"), storable)
+        values.append(Sql(f"""{value}{' COLLATE "binary"' * (str(kind) == "VARCHAR")} AS {column}"""))
+    return nested(Sql(f"SELECT {commas(values)} FROM {rows}"))
+
+
+def _selection(columns: dict[str, Any], called: str, settings: Settings) -> tuple[dict[str, Any], list[Sql], bool]:
     """The expressions for the item, the segment and each key; the keys' names; whether items come in lists."""
-    collated = bool(db.setting("default_collation"))
 
     def column(wanted: str, option: str) -> Sql:
-        found = require_column(wanted, columns, called, option)
-        exact = collated and str(columns[found]).startswith("VARCHAR")
-        return Sql(syntax.name(found) + (' COLLATE "binary"' if exact else ""))
+        return syntax.name(require_column(wanted, columns, called, option))
 
     item = require_column(settings.item, columns, called, "--item")
     listed = columns[item].id in ("list", "array")
@@ -76,7 +81,6 @@ def _selection(
     keys = [Sql(f"tid_{number}") for number in range(1, len(tids) + 1)]
     values = {
         "item": syntax.name(item),
-        "binary": collated and str(columns[item]).startswith("VARCHAR"),
         "segment": settings.by and column(settings.by, "--by"),
         "tids": list(zip(tids, keys, strict=True)),
     }
@@ -102,36 +106,3 @@ def _default_table(db: Database, catalog: Catalog, settings: Settings) -> Table:
             f"Choose --table, --tid and --item from: {listing(described, 8)}."
         )
     return fitting[0] if fitting else catalog.require("baskets")
-
-
-def _registered(db: Database, data: Any, settings: Settings) -> Sql:
-    if isinstance(data, Relation):
-        try:
-            return db.register("source", data)
-        except duckdb.InvalidInputException:  # it belongs to another connection
-            return Sql(f"(SELECT {retyped(data)} FROM {db.register('source', data.to_arrow_reader())})")
-    if not any(hasattr(type(data), mark) for mark in ("columns", "schema")):
-        data = _basket_lists(data, settings.item)
-    return db.register("source", data)
-
-
-def _basket_lists(baskets: Any, item: str) -> object:
-    import pyarrow as pa
-
-    def listed(value: Any) -> list[Any]:
-        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-            raise UsageError(
-                "The source must be a table name, a relation, a data frame, an Arrow table, or a list of "
-                f"baskets that are each a list of items; found {type(value).__name__}."
-            )
-        return list(value)
-
-    contents = [[] if basket is None else listed(basket) for basket in listed(baskets)]
-    try:
-        items = pa.array(list(chain.from_iterable(contents)), from_pandas=True)  # NaN pads a frame's rows
-    except (pa.ArrowException, OverflowError) as error:
-        raise UsageError(f"The items must all have one type, such as text or integer: {error}") from None
-    starts = pa.array(accumulate(map(len, contents), initial=0), pa.int64())
-    return pa.table(
-        {item: pa.LargeListArray.from_arrays(starts, items.cast(pa.string()) if items.type == pa.null() else items)}
-    )

@@ -9,11 +9,12 @@ from typing import Any
 from toolkit import columns, syntax, views
 from toolkit.baskets import Survey, Vocabulary
 from toolkit.catalog import Catalog
+from toolkit.credentials import masked
 from toolkit.database import Database
 from toolkit.errors import ToolkitError, listing
 from toolkit.job import Found, Pass
 from toolkit.settings import Settings
-from toolkit.syntax import Sql, commas, literal, nested
+from toolkit.syntax import Sql, commas, folded, literal, nested
 from toolkit.templates import render
 
 FORMAT_VERSION = 1
@@ -52,13 +53,14 @@ class Mined:
 
 def read_run(db: Database, catalog: Catalog, schema: str) -> dict[str, Any] | None:
     """The stored settings of the run in a schema, if it holds one."""
-    if hiding := [table.name for table in catalog.tables if table.database == "temp" and table.name in _TABLES]:
+    if hiding := [table.name for table in catalog.tables if table.database == "temp" and folded(table.name) in _TABLES]:
         raise ToolkitError(f"The views would read your temporary {listing(hiding)} in place of ours. Rename that.")
     if _RUN not in catalog.in_schema(schema):
         return None
     table = syntax.name(catalog.database, schema, _RUN)
     query = db.relation(Sql(f"SELECT COLUMNS(lambda name: name <> 'segment') FROM {table} LIMIT 1"))
     run = dict(zip(query.columns, query.fetchall()[0], strict=True))
+    run |= {column: run[column] and masked(run[column]) for column in ("source", "where_clause")}
     if run["format_version"] > FORMAT_VERSION:
         raise ToolkitError(
             f"The results in schema {schema} have format version {run['format_version']}, and this toolkit "
@@ -80,8 +82,10 @@ class Destination:
         self._schema = syntax.name(*catalog.schema_parts(schema))
         earlier = read_run(db, catalog, schema)
         present = catalog.in_schema(schema).keys()
-        ours = {row[0] for row in db.rows(render("catalog/ours", schema=literal(schema)))} if present else set()
-        if theirs := sorted(present & views.COMMENTS.keys() - ours):
+        ours: set[str] = set()
+        if earlier:
+            ours = {*_TABLES, *(view for at, view in db.rows(render("catalog/ours")) if folded(at) == folded(schema))}
+        if theirs := sorted(present & {*views.COMMENTS, *_TABLES} - ours):
             raise ToolkitError(
                 f"Schema {schema} has your own {listing(theirs)}, which the results would replace. "
                 "Rename that, or give another --schema."
@@ -107,6 +111,8 @@ class Destination:
             "store/tables",
             schema=self._schema,
             items=items,
+            item=_uncollated(db, vocabulary.dictionary, "item"),
+            segment=_uncollated(db, vocabulary.segments, "segment") if vocabulary.segments else Sql("segment"),
             itemsets=_kept(found, settings.keep),
             flagged=settings.keep != "all",
             antecedents=found.antecedents,
@@ -118,8 +124,15 @@ class Destination:
             segment_count=vocabulary.segment_count,
             segments=vocabulary.segments or Sql("(SELECT 0 AS segment_id, CAST(NULL AS VARCHAR) AS segment)"),
         )
+        db.write(tables)
         # Binding the views costs more than mining a small table, so those that would not change are kept.
-        db.run_whole(tables, None if run["views_digest"] == self._views_digest else script)
+        if run["views_digest"] != self._views_digest:
+            db.write(script, recurring=True)
+
+
+def _uncollated(db: Database, table: Sql, column: str) -> Sql:
+    """Text is mined byte for byte. Stored with that collation, it would not join a column that has another."""
+    return Sql(f"decode(encode({column}))" if str(db.columns(table)[column]) == "VARCHAR" else column)
 
 
 def _kept(found: Found, keep: str) -> Sql:
@@ -133,7 +146,7 @@ def _run_values(mined: Mined, settings: Settings) -> dict[str, Any]:
     options = {option: getattr(settings, option) for option in _OPTIONS}
     given = {option: value for option, value in options.items() if value is not None and value is not False}
     return {
-        "source": mined.source,
+        "source": masked(mined.source),
         "algorithm": found.algorithm,
         "min_confidence": float(settings.min_confidence),
         "max_size": settings.max_size,
@@ -150,7 +163,7 @@ def _run_values(mined: Mined, settings: Settings) -> dict[str, Any]:
         "tid_columns": settings.tid,
         "item_column": settings.item,
         "by_column": settings.by,
-        "where_clause": settings.where,
+        "where_clause": settings.where and masked(settings.where),
         "options": json.dumps(given, default=float),
         "source_rows": survey.rows,
         "null_tids": survey.null_tids,

@@ -26,6 +26,7 @@ def summarise(stored: Stored, top_rules: int) -> dict[str, Any]:
         "items": items,
         "min_count": lowest,
         "highest_min_count": highest,
+        "above_ties": db.value(stored.within(render("store/above_ties"))),
         "itemsets": sum(by_size.values()),
         "itemsets_by_size": by_size,
         "rules": None,
@@ -43,7 +44,8 @@ def _top_rules(stored: Stored, leading: leaders.Leaders, count: int) -> dict[str
     shown = ["segment"] * stored.shape.segmented + list(_SHOWN)
 
     def first(rules: Sql, order: str) -> list[dict[str, Any]]:
-        query = Selection(stored.shape.segmented, Sql(order), count, varied=True).of(rules)
+        chosen = Selection(Sql(order), count, varied=True)
+        query = stored.within(views.VIEWS["rules"].shown(stored.shape, chosen.of(rules), chosen.full_order))
         rows = projected(stored.db.relation(query), syntax.commas(map(Sql, shown))).fetchall()
         return [dict(zip(shown, row, strict=True)) for row in rows]
 

@@ -1,22 +1,16 @@
 """Turns users' names, values and fragments into SQL that is safe to splice.
 
-The only importer of sqlglot, which is loaded on demand: a plain run does not pay for it.
+sqlglot is loaded on demand: a plain run does not pay for it.
 """
 
+import string
 from collections.abc import Iterable
 
 import duckdb
 
 from toolkit.errors import UsageError
 
-_DATE_PARTS = ("Year", "Quarter", "Month", "Day", "Hour", "Minute")
-_ALIKE_IN_SPARK = {
-    *("Column", "Identifier", "Literal", "Boolean", "Null", "Paren", "DataType", "Var", "Interval"),
-    *("And", "Or", "Not", "EQ", "NEQ", "LT", "LTE", "GT", "GTE", "NullSafeEQ", "NullSafeNEQ", "Is", "In", "Between"),
-    *("Add", "Sub", "Mul", "Div", "Mod", "Neg", "Abs", "Floor", "Ceil", "Rand", "Case", "If", "Coalesce", "Nullif"),
-    *("Like", "ILike", "StartsWith", "EndsWith", "Contains", "Lower", "Upper", "Length", "DPipe"),
-    *("CurrentDate", *_DATE_PARTS),
-}
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class Sql(str):
@@ -28,6 +22,11 @@ class Sql(str):
 def name(*parts: str) -> Sql:
     """A quoted, possibly qualified, identifier."""
     return Sql(".".join('"' + part.replace('"', '""') + '"' for part in parts))
+
+
+def folded(identifier: str) -> str:
+    """An identifier as DuckDB compares it: A is a, but Ä is not ä."""
+    return identifier.translate(_ASCII_LOWER)
 
 
 def literal(value: object) -> Sql:
@@ -66,7 +65,8 @@ def expression(text: str, option: str) -> Sql:
 def select(text: str, option: str) -> Sql:
     """The user's text, checked to be one SELECT, as a subquery."""
     try:
-        with duckdb.connect() as parser:  # a syntax error would abort the caller's transaction
+        # On a connection of its own, since a syntax error would abort the caller's transaction.
+        with duckdb.connect(config={"enable_external_access": False}) as parser:
             statements = parser.extract_statements(text)
     except duckdb.Error as error:
         raise UsageError(f"{option} must be one SELECT: {first_line(error)}") from None
@@ -95,41 +95,6 @@ def name_parts(text: str) -> list[str]:
         return [part.name for part in sqlglot.to_table(text, dialect="duckdb").parts]
     except (sqlglot.errors.SqlglotError, ValueError):
         return [text]
-
-
-def for_spark(text: str, option: str, floats: Iterable[str] = ()) -> str:
-    """A DuckDB expression in Spark's SQL, if all its parts mean the same there. `floats` are the FLOAT columns."""
-    import sqlglot
-    from sqlglot import exp
-
-    def refusal(part: str) -> UsageError:
-        return UsageError(
-            f"{option}: {part} cannot be carried to Spark with the same meaning. "
-            "Write it with comparisons and arithmetic, or filter a Spark DataFrame and mine that."
-        )
-
-    expression(text, option)
-    try:
-        tree = sqlglot.parse_one(text, dialect="duckdb")
-    except sqlglot.errors.SqlglotError:
-        raise refusal(text) from None
-    narrow = {column.lower() for column in floats}
-    for node in list(tree.walk()):
-        if isinstance(node, exp.Cast):  # to an integer, DuckDB rounds and Spark cuts
-            alike = node.to.is_type("date", "timestampntz", "timestamp", "double")
-        elif isinstance(node, exp.Extract):
-            alike = node.name.title() in _DATE_PARTS
-        else:
-            alike = type(node).__name__ in _ALIKE_IN_SPARK
-        if not alike:
-            raise refusal(node.sql("duckdb"))
-        if isinstance(node, exp.Like | exp.ILike):  # only Spark takes a backslash for an escape
-            node.set("expression", exp.func("replace", node.expression, *map(exp.Literal.string, ["\\", "\\\\"])))
-        if isinstance(node, exp.Literal) and node.is_number and (test := node.find_ancestor(exp.Predicate)):
-            sides = {side.name.lower() for side in test.iter_expressions() if isinstance(side, exp.Column)}
-            if sides & narrow:  # Spark would widen the column, and so miss 0.1
-                node.replace(exp.cast(node.copy(), "float"))
-    return tree.sql("spark", comments=False).replace("${", "\\u0024{")  # Spark would fill in ${name}
 
 
 def first_line(error: BaseException) -> str:

@@ -18,8 +18,11 @@ class Rise(NamedTuple):
     k: int
     above: bool = False  # go one higher, so that fewer than k are left however many tie
     overall: bool = False  # take all segments and sizes together
+    most: int | None = None  # go above the ties if they would make more itemsets than this
 
     def raised(self, db: Database, itemsets: Sql, min_counts: list[int]) -> list[int]:
+        if self.most:
+            min_counts = Rise(self.most + 1, above=True).raised(db, itemsets, min_counts)
         kth = dict(db.rows(render("itemsets/kth_count", itemsets=itemsets, k=self.k, overall=self.overall)))
         return [
             max(count, kth.get(0 if self.overall else segment, 0) + self.above)

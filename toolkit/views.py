@@ -4,7 +4,7 @@ They name stored tables bare, so that a file can be renamed or attached. None re
 EXPORT DATABASE does not write views in an order that IMPORT could follow.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -69,14 +69,19 @@ class Shape(NamedTuple):
         return None
 
 
-def splits(shape: Shape, itemsets: Sql = ITEMSETS, counts: Sql | None = None, one_item: bool = False) -> Sql:
+def splits(
+    shape: Shape, itemsets: Sql = ITEMSETS, counts: Sql | None = None, one_item: bool = False, cart: Sql | None = None
+) -> Sql:
     """The rules of some itemsets, in item ids; with `one_item`, only those with one item in the consequent."""
     counts = counts or shape.counts
-    return nested(render("rules/splits", itemsets=itemsets, counts=counts, targeted=shape.targeted, one_item=one_item))
+    return nested(
+        render("rules/splits", itemsets=itemsets, counts=counts, targeted=shape.targeted, one_item=one_item, cart=cart)
+    )
 
 
-def rules(shape: Shape, splits: Sql, more: tuple[str, ...] = ()) -> Sql:
-    return render("rules/shown", splits=splits, segmented=shape.segmented, more=list(map(Sql, more)))
+def rules(splits: Sql) -> Sql:
+    """Splits with their usual measures."""
+    return nested(render("rules/usual_measures", splits=splits))
 
 
 def judged(shape: Shape, best: bool, splits: Sql, counts: Sql | None = None) -> Sql:
@@ -87,73 +92,98 @@ def judged(shape: Shape, best: bool, splits: Sql, counts: Sql | None = None) -> 
     return Sql(f"(SELECT * FROM {improved} AS judged WHERE NOT redundant)") if best else improved
 
 
-def _sets(shape: Shape, sets: Sql, counted: bool = True) -> Sql:
-    return render("itemsets/shown", sets=sets, segmented=shape.segmented, counted=counted)
+def _sets(sets: Sql, counted: bool = True) -> Sql:
+    return nested(render("itemsets/measured", sets=sets, counted=counted))
 
 
 def _condensed(shape: Shape, kind: str) -> Sql:
     if shape.keep == kind:
-        return _sets(shape, ITEMSETS)
+        return _sets(ITEMSETS)
     flagged = ITEMSETS if shape.keep == "closed" else nested(render("itemsets/condensed", itemsets=ITEMSETS))
-    return _sets(shape, Sql(f"(SELECT * FROM {flagged} AS flagged WHERE {kind})"))
+    return _sets(Sql(f"(SELECT * FROM {flagged} AS flagged WHERE {kind})"))
 
 
-def _border(shape: Shape) -> Sql:
-    larger = render(
-        "itemsets/larger_border",
-        itemsets=ITEMSETS,
-        items=Sql("FROM _toolkit_items"),
-        max_size=_MAX_SIZE,
-        targeted=False,
-    )
-    return _sets(shape, nested(render("itemsets/border", larger=larger, max_size=_MAX_SIZE)), counted=False)
+def border(starting: Sql | None = None, either_side: bool = False) -> Sql:
+    """The negative border. `starting` limits its pairs to those that start with, or hold, some frequent items."""
+    items = Sql("FROM _toolkit_items")
+    larger = render("itemsets/larger_border", itemsets=ITEMSETS, items=items, max_size=_MAX_SIZE, targeted=False)
+    sets = render("itemsets/border", larger=larger, max_size=_MAX_SIZE, starting=starting, either_side=either_side)
+    return _sets(nested(sets), counted=False)
 
 
-def _stored(table: str, shown: Mapping[str, str]) -> Sql:
-    return Sql(f"SELECT {commas(Sql(f'{name(column)} AS {name(column)}') for column in shown)} FROM {table}")
+class Kind(NamedTuple):
+    """What a view's rows are, where they hold item ids."""
+
+    template: str  # adds the spelled columns
+    spelled: Sql
+    keys: Sql  # these tell all rows apart, in the order of their segments and items
+
+    def spell(self, rows: Sql) -> Sql:
+        return nested(render(self.template, rows=rows))
 
 
-def _definitions(shape: Shape) -> dict[str, tuple[Sql, dict[str, str]]]:
-    """Each view's query and columns."""
-    every = splits(shape)
-    segment = columns.SEGMENT if shape.segmented else {}
-    of_sets, of_rules = segment | columns.ITEMSETS, segment | columns.RULES
-    run = segment | {column: meaning for column, (_, meaning) in columns.RUN.items()}
-    passes = {column: meaning for column, (_, meaning) in columns.PASSES.items()}
-    measures = render(
-        "rules/measures",
-        rules=rules(shape, every, ("baskets", "excess")),
-        carried=map(name, of_rules | columns.CELLS),
-    )
-    quality, best = (rules(shape, judged(shape, best, every), tuple(columns.QUALITY)) for best in (False, True))
-    return {
-        "itemsets": (_sets(shape, ITEMSETS), of_sets),
-        "closed_itemsets": (_condensed(shape, "closed"), of_sets),
-        "maximal_itemsets": (_condensed(shape, "maximal"), of_sets),
-        "negative_border": (_border(shape), segment | columns.BORDER),
-        "rules": (rules(shape, every), of_rules),
-        "rule_measures": (measures, of_rules | columns.CELLS | columns.MEASURES),
-        "rule_quality": (quality, of_rules | columns.QUALITY),
-        "best_rules": (Sql(f"{best}\nORDER BY {BEST_FIRST}, label ASC"), of_rules | columns.QUALITY),
-        "items": (render("itemsets/items", segmented=shape.segmented), segment | columns.ITEMS),
-        "run": (_stored("_toolkit_run", run), run),
-        "passes": (_stored("_toolkit_passes", passes), passes),
-    }
+SETS = Kind("itemsets/spelled", Sql("items, label"), Sql("segment_id ASC, ids ASC"))
+RULES = Kind(
+    "rules/spelled", Sql("antecedent, consequent, label"), Sql("segment_id ASC, antecedent_ids ASC, consequent_ids ASC")
+)
+
+
+class View(NamedTuple):
+    rows: Callable[[Shape], Sql]
+    columns: dict[str, str]
+    kind: Kind | None = None
+    order: Sql | None = None
+    by_segment: bool = True
+
+    def columns_for(self, shape: Shape) -> dict[str, str]:
+        return (columns.SEGMENT if shape.segmented and self.by_segment else {}) | self.columns
+
+    def shown(self, shape: Shape, rows: Sql, order: Sql | None = None) -> Sql:
+        """The view's columns, of these rows."""
+        rows = self.kind.spell(rows) if self.kind else rows
+        return render("store/shown", rows=rows, columns=list(map(name, self.columns_for(shape))), order=order)
+
+
+def _meanings(typed: Mapping[str, tuple[str, str]]) -> dict[str, str]:
+    return {column: meaning for column, (_, meaning) in typed.items()}
+
+
+_QUALITY = columns.RULES | columns.QUALITY
+VIEWS = {
+    "itemsets": View(lambda shape: _sets(ITEMSETS), columns.ITEMSETS, SETS),
+    "closed_itemsets": View(lambda shape: _condensed(shape, "closed"), columns.ITEMSETS, SETS),
+    "maximal_itemsets": View(lambda shape: _condensed(shape, "maximal"), columns.ITEMSETS, SETS),
+    "negative_border": View(lambda shape: border(), columns.BORDER, SETS),
+    "rules": View(lambda shape: rules(splits(shape)), columns.RULES, RULES),
+    "rule_measures": View(
+        lambda shape: nested(render("rules/measures", rules=rules(splits(shape)))),
+        columns.RULES | columns.CELLS | columns.MEASURES,
+        RULES,
+    ),
+    "rule_quality": View(lambda shape: rules(judged(shape, False, splits(shape))), _QUALITY, RULES),
+    "best_rules": View(
+        lambda shape: rules(judged(shape, True, splits(shape))), _QUALITY, RULES, commas([BEST_FIRST, RULES.keys])
+    ),
+    "items": View(lambda shape: nested(render("itemsets/items", segmented=shape.segmented)), columns.ITEMS),
+    "run": View(lambda shape: Sql("_toolkit_run"), _meanings(columns.RUN)),
+    "passes": View(lambda shape: Sql("_toolkit_passes"), _meanings(columns.PASSES), by_segment=False),
+}
 
 
 @cache
 def script(schema: Sql, shape: Shape) -> Sql:
     """The statements that create every view."""
     statements = []
-    for view, (query, meanings) in _definitions(shape).items():
-        if refusal := shape.refusal(view):
+    for view_name, view in VIEWS.items():
+        query, meanings = view.shown(shape, view.rows(shape), view.order), view.columns_for(shape)
+        if refusal := shape.refusal(view_name):
             query = render("store/refusal", typed=query, columns=map(name, meanings), message=literal(refusal))
         statements.append(
             render(
                 "store/view",
-                view=Sql(f"{schema}.{view}"),
+                view=Sql(f"{schema}.{view_name}"),
                 query=query,
-                comment=literal(COMMENTS[view]),
+                comment=literal(COMMENTS[view_name]),
                 columns=[(name(column), literal(meaning)) for column, meaning in meanings.items()],
             )
         )

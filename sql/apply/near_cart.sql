@@ -1,2 +1,5 @@
--- A row is an itemset with at most one item that is not in the cart. No other can give it a rule.
-SELECT * FROM {{ sets }} WHERE len(ids) - len(list_intersect(ids, (SELECT list(id) FROM {{ cart }}))) <= 1
+-- A row is an itemset with just one item that is not in the cart. No other can give it a rule.
+SELECT sets.*
+FROM {{ sets }} AS sets,
+    (SELECT list(CAST(id NOT IN (SELECT id FROM {{ cart }}) AS INTEGER) ORDER BY id ASC) AS lacked FROM _toolkit_items)
+WHERE list_sum(list_select(lacked, ids)) = 1

@@ -5,4 +5,4 @@ SELECT
         antecedent_ids ASC, consequent_ids ASC) AS INTEGER) AS rule,
     *,
     consequent_ids[1] AS suggested
-FROM ({{ rules }})
+FROM {{ rules }}

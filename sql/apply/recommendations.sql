@@ -18,4 +18,4 @@ JOIN {{ rules }} AS rules USING (rule)
 {% if numbers %}
 JOIN {{ numbers }} USING (basket)
 {% endif %}
-ORDER BY {% if segmented %}rules.segment ASC, {% endif %}{% for value, _ in keys %}{{ value }} ASC, {% endfor %}rank ASC
+ORDER BY {% if segmented %}rules.segment_id ASC, {% endif %}{% for value, _ in keys %}{{ value }} ASC, {% endfor %}rank ASC

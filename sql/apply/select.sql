@@ -1,6 +1,7 @@
--- A row is one of the view's that meets the conditions.
+-- A row is one of those that meet the conditions, in item ids. Names can be long, so none is sorted or held
+-- unless the conditions or the order need it.
 {% set chosen %}
-FROM {{ view }}
+FROM {{ rows }} AS _rows
 {% for condition in conditions %}
 {% if loop.first %}WHERE{% else %}  AND{% endif %} {{ condition }}
 {% endfor %}
@@ -8,18 +9,19 @@ FROM {{ view }}
 {% if varied %}
 -- Of those, only a rule that is the first to name one of its items: the rest retell a story already told.
 WITH ranked AS MATERIALIZED (
-    SELECT *, row_number() OVER (ORDER BY {{ order }}) AS place {{ chosen }}
+    SELECT * EXCLUDE ({{ spelled }}), row_number() OVER (ORDER BY {{ order }}) AS place {{ chosen }}
 )
 SELECT * EXCLUDE (place)
 FROM ranked
 WHERE place IN (
     SELECT min(place)
-    FROM (SELECT *, unnest(list_concat(antecedent, consequent)) AS item FROM ranked)
-    GROUP BY {% if segmented %}segment, {% endif %}item
+    FROM (SELECT place, unnest(list_concat(antecedent_ids, consequent_ids)) AS id FROM ranked)
+    GROUP BY id
 )
 ORDER BY place ASC
 {% else %}
-SELECT * {{ chosen }}ORDER BY {{ order }}
+SELECT * EXCLUDE ({{ spelled }}) {{ chosen }}{% if limit is not none %}ORDER BY {{ order }}{% endif %}
+
 {% endif %}
 {% if limit is not none %}
 LIMIT {{ limit }}

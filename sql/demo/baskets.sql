@@ -1,10 +1,4 @@
--- A row is an item that was sold.
-CREATE OR REPLACE TABLE baskets AS
-SELECT
-    CAST(sale[1] AS INTEGER) AS tid,
-    unnest(string_split(sale[4], ',')) AS item,
-    sale[2] AS store,
-    CAST(sale[3] AS DATE) AS day
-FROM (SELECT string_split(unnest(string_split({{ sales }}, ';')), '|') AS sale);
+CREATE TABLE baskets AS
+{{ sales }};
 
-COMMENT ON TABLE baskets IS {{ mark }};
+COMMENT ON TABLE baskets IS 'Synthetic sales, made by toolkit demo.';

@@ -4,7 +4,7 @@ SELECT
 {% for key in keys %}
     source.{{ key }},
 {% endfor %}
-    {% if as_text %}CAST(source.item AS VARCHAR){% else %}source.item{% endif %} AS item
+    source.item
 FROM {{ rows }} AS source
 {% if segments %}
 JOIN {{ segments }} AS segments ON segments.segment IS NOT DISTINCT FROM source.segment

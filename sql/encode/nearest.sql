@@ -1,8 +1,7 @@
--- A row is an item whose name is like the wanted one. The name itself, if it is there, comes first.
+-- A row is an item whose name is like the wanted one.
 SELECT name
 FROM (SELECT CAST(item AS VARCHAR) AS name FROM (SELECT DISTINCT item FROM {{ items }} WHERE item IS NOT NULL))
 ORDER BY
-    name COLLATE "binary" = {{ wanted }} DESC,
     contains(lower(name), lower({{ wanted }})) DESC,
     jaro_winkler_similarity(lower(name), lower({{ wanted }})) DESC,
     name ASC

@@ -13,11 +13,8 @@ FROM {{ origin }}
 WHERE {{ where }}
 {% endif %}
 {% endset %}
-{% if listed or binary %}
-SELECT * REPLACE (
-    {% if listed %}unnest(CASE WHEN len(item) > 0 THEN item[1:] ELSE [NULL] END){% else %}item{% endif %}
-    {%- if binary %} COLLATE "binary"{% endif %} AS item
-)
+{% if listed %}
+SELECT * REPLACE (unnest(CASE WHEN len(item) > 0 THEN item[1:] ELSE [NULL] END) AS item)
 FROM ({{ chosen }})
 {% else %}
 {{ chosen }}

@@ -1,14 +1,15 @@
 {% from "export/number.sql" import number %}
-{# A select list. Lists become JSON arrays, and text that a spreadsheet would run is marked as text. #}
-{% for column, _, kind in columns %}
+{# A select list. Text that a spreadsheet would run is marked as text. Lists become JSON arrays, in which an escape
+   does that without changing the value. #}
+{% for (column, _, kind), heading in columns %}
 {% if kind in ("list", "array", "struct", "map") %}
-CAST(to_json({{ column }}) AS VARCHAR)
-{%- elif kind in ("varchar", "enum", "blob") %}
-regexp_replace(CAST({{ column }} AS VARCHAR), '^(\s*[-=+@]|[\t\r])', '''\1')
+regexp_replace(CAST(to_json({{ column }}) AS VARCHAR), ';(' || {{ signs }} || ')', '\\u003b\1', 'g')
+{%- elif kind in ("varchar", "enum", "blob", "union", "variant") %}
+regexp_replace(CAST({{ column }} AS VARCHAR), {{ formula }}, '\1''\2', 'g')
 {%- elif kind in ("double", "float") %}
 {{ number(column) }}
 {%- else %}
 {{ column }}
-{%- endif %} AS {{ column }}{% if not loop.last %},{% endif %}
+{%- endif %} AS {{ heading }}{% if not loop.last %},{% endif %}
 
 {% endfor %}

@@ -4,11 +4,15 @@ WITH items AS (
     SELECT id, segment_id, [id] IN (SELECT ids FROM _toolkit_itemsets WHERE len(ids) = 1) AS frequent
     FROM _toolkit_items
 ),
+frequent AS (
+    SELECT id, segment_id, row_number() OVER (PARTITION BY segment_id ORDER BY id DESC) - 1 AS later
+    FROM items
+    WHERE frequent AND {{ max_size }} > 1
+),
 pairs AS (
-    SELECT a.segment_id AS segment_id, a.id AS first, b.id AS second
-    FROM items AS a
-    JOIN items AS b ON b.segment_id = a.segment_id AND b.id > a.id
-    WHERE a.frequent AND b.frequent AND {{ max_size }} > 1
+    SELECT a.segment_id AS segment_id, least(a.id, b.id) AS first, greatest(a.id, b.id) AS second
+    FROM ({% if starting %}{{ starting }}{% else %}SELECT * FROM frequent{% endif %}) AS a
+    JOIN frequent AS b ON b.segment_id = a.segment_id AND b.id {% if either_side %}<>{% else %}>{% endif %} a.id
 )
 SELECT segment_id, [id] AS ids, 1 AS size FROM items WHERE NOT frequent
 UNION ALL

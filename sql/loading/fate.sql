@@ -1,4 +1,4 @@
-{# What a row is: 0 data, 1 blank, 2 a repeated header, 3 totals, 4 totals unless there are many, 5 keyless.
+{# What a row is: 0 data, 1 blank, 2 a repeated header, 3 totals, 4 totals or data, 5 keyless.
    A totals row opens with a word such as Total, which is not its item, and holds nothing else but figures.
    A first cell that opens with a digit rules out 1 to 4, and one that ends with a digit 3 and 4, which spares
    most rows those tests. #}

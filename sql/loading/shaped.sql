@@ -6,7 +6,7 @@ SELECT
     {% elif keys %}
     concat_ws('|'
         {% for key in keys %}
-        , replace(replace(CAST({{ key }} AS VARCHAR), '\', '\\'), '|', '\|')
+        , replace(replace({{ key }}, '\', '\\'), '|', '\|')
         {% endfor %}
     ) AS tid,
     {% endif %}

@@ -9,10 +9,6 @@ WITH firsts AS (
     WHERE segment_id IN ({{ segments }})
     GROUP BY segment_id
 )
-SELECT
-    segment_id,
-    among,
-    list_select((SELECT list(CAST(item AS VARCHAR) ORDER BY id ASC) FROM _toolkit_items), itemset[1]),
-    itemset[2]
+SELECT segment_id, among, itemset[1], itemset[2]
 FROM firsts
 ORDER BY len(itemset[1]) = 1 ASC, itemset[2] DESC, itemset[1] ASC

@@ -5,9 +5,7 @@ WITH marked AS (
     SELECT rules.*, best.log_p_value
     FROM {{ rules }} AS rules
     LEFT JOIN {{ best }} AS best
-        ON best.antecedent = rules.antecedent AND best.consequent = rules.consequent
-        {% if segmented %}AND best.segment IS NOT DISTINCT FROM rules.segment{% endif %}
-
+        ON best.antecedent_ids = rules.antecedent_ids AND best.consequent_ids = rules.consequent_ids
 {% else %}
     SELECT *, CAST(NULL AS DOUBLE) AS log_p_value FROM {{ rules }}
 {% endif %}
@@ -19,14 +17,12 @@ placed AS (
         count(log_p_value) OVER peers AS best_among,
         row_number() OVER (
             peers ORDER BY log_p_value IS NULL ASC, CASE WHEN log_p_value IS NULL THEN leverage END DESC,
-            {{ best_first }}, label ASC, antecedent ASC
+            {{ best_first }}, antecedent_ids ASC, consequent_ids ASC
         ) AS place
     FROM marked
-    WINDOW peers AS ({% if segmented %}PARTITION BY segment{% endif %})
+    WINDOW peers AS (PARTITION BY segment_id)
 )
-SELECT
-    {% if segmented %}CAST(segment AS VARCHAR){% else %}NULL{% endif %}, among, best_among,
-    CAST(antecedent AS VARCHAR[]), CAST(consequent AS VARCHAR[]), count, antecedent_count, consequent_count, log_p_value
+SELECT segment_id, among, best_among, antecedent_ids, consequent_ids, count, antecedent_count, consequent_count, log_p_value
 FROM placed
 WHERE place <= {{ most }}
 ORDER BY place ASC

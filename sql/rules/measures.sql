@@ -6,7 +6,7 @@ WITH cells AS (
         antecedent_count - count AS f10,
         consequent_count - count AS f01,
         greatest(baskets - antecedent_count - consequent_count + count, 0) AS f00  -- estimates may overshoot
-    FROM ({{ rules }}) AS rules
+    FROM {{ rules }} AS rules
 ),
 terms AS (
     SELECT
@@ -26,9 +26,7 @@ terms AS (
     FROM cells
 )
 SELECT
-{% for column in carried %}
-    {{ column }} AS {{ column }},
-{% endfor %}
+    * EXCLUDE (n, x, y, not_x, not_y, agree, differ, i11, i10, i01, i00),
     log2(lift) AS pmi,
     log2(lift) / nullif(log2(n / f11), 0) AS npmi,
     excess / (n * x) AS added_value,

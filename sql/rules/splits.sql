@@ -23,6 +23,9 @@ WITH RECURSIVE splits AS (
         ON counts.ids = {% call without() %}antecedent_ids{% endcall %}
 
     WHERE moves.moved > moves.last_moved
+{% if cart %}
+      AND moves.moved NOT IN (SELECT id FROM {{ cart }})
+{% endif %}
 {% if targeted %}
       AND moves.moved IN (SELECT id FROM _toolkit_items WHERE target)
 {% endif %}

@@ -3,7 +3,9 @@
 CREATE SCHEMA IF NOT EXISTS {{ schema }};
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_items AS
-{{ items }};
+SELECT * REPLACE ({{ item }} AS item) FROM (
+{{ items }}
+);
 
 -- Compressing the lists would take longer than mining them.
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_itemsets (
@@ -35,7 +37,7 @@ FROM (VALUES
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_run AS
 SELECT
     segment_id,
-    segment,
+    {{ segment }} AS segment,
     CAST({{ sizes }}[segment_id + 1] AS BIGINT) AS baskets,
     CAST({{ min_counts }}[segment_id + 1] AS BIGINT) AS min_count,
 {% for column, value, kind in run %}

@@ -25,7 +25,7 @@ def start(job: Job) -> tuple[Search, list[int]]:
     basket_items = db.scratch("basket_items", render("apriori/basket_items", lines=job.baskets.lines))
     item_counts = db.scratch("item_counts", render("apriori/item_counts", basket_items=basket_items))
     sizes = job.baskets.sizes(db.value(Sql(f"SELECT count(DISTINCT basket) FROM {basket_items}")))
-    rise = thresholds.Rise(settings.top, job.above_ties) if settings.top else None
+    rise = thresholds.Rise(settings.top, most=settings.most_with_ties) if settings.top else None
     return Search(job, basket_items, item_counts, job.log, watch=_runaway_check(job), rise=rise), sizes
 
 

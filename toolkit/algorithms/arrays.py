@@ -35,6 +35,7 @@ class Plan:
         self.sizes, self.keep = job.baskets.sizes(baskets), settings.keep
         self.goal = Goal(np.empty(0), settings.largest, most_itemsets(settings, job.budget), targets)
         self.set_thresholds(settings.min_counts(self.sizes))
+        self.top, self.most_with_ties, self.floor = settings.top or 0, settings.most_with_ties, self.min_counts
 
     def set_thresholds(self, min_counts: list[int]) -> None:
         self.min_counts = min_counts
@@ -43,10 +44,13 @@ class Plan:
     def note_items(self, entry: Pass) -> None:
         entry.candidates, entry.frequent = len(self.frequencies) - 1, len(self.goal.order(self.frequencies))
 
-    def top_counts(self, forest: Forest, k: int, above_ties: bool = False) -> list[int]:
-        """For each segment, the threshold that `--top k` amounts to."""
-        kth = forest.kth_counts(self.goal, k, self.segment_of, len(self.sizes), skip_singles=True)
-        return np.maximum(kth + above_ties, 2).tolist()
+    def top_counts(self, kth_counts: Callable[[int], Array], k: int) -> list[int]:
+        """For each segment, the threshold that `--top k` amounts to, given a way to find its k-th count."""
+        above_ties = kth_counts(self.most_with_ties * k // self.top + 1) + 1 if self.most_with_ties else 0
+        return np.maximum(np.maximum(kth_counts(k), above_ties), self.floor).tolist()
+
+    def kth_counts(self, forest: Forest) -> Callable[[int], Array]:
+        return lambda k: forest.kth_counts(self.goal, k, self.segment_of, len(self.sizes), skip_singles=True)
 
     def fitting_count(self, baskets: Rows, min_count: int, most: int) -> int:
         """The lowest threshold, from `min_count` up, at which these baskets have at most `most` itemsets."""
@@ -177,7 +181,7 @@ def in_memory(job: Job) -> Iterator[Arrays]:
     if job.settings.top:
         forest = arrays.forest
         with job.log.step("find the threshold") as finding:
-            arrays.set_thresholds(arrays.top_counts(forest, job.settings.top, job.above_ties))
+            arrays.set_thresholds(arrays.top_counts(arrays.kth_counts(forest), job.settings.top))
             finding.detail = f"--top {job.settings.top} is a count of {min(arrays.min_counts):,}"
     arrays.note_items(entry)
     try:

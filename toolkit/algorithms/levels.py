@@ -116,7 +116,7 @@ class _Climb:
         if k == 3:
             self.seats_each = self.db.value(Sql(f"SELECT coalesce(avg(left_count), 0) FROM {level}"))
         outlook = Outlook(self.found + sure, joined, int(self.seats_each) // 64 + 1)
-        self.check(outlook.itemsets)
+        self.check(self.found if self.settings.by_default else outlook.itemsets)
         self.search.watch(outlook._replace(itemsets=self.found) if self.search.rise else outlook)
         return outlook
 

@@ -113,12 +113,13 @@ def sift(plan: Plan, counted: Itemsets, chunks: int, entry: Pass) -> Itemsets:
 def leaders(plan: Plan, top: int, chunk: Rows) -> Rows:
     """A chunk's most frequent sets. The k-th true count of any sets is a floor for the k-th of all."""
     forest = Forest(chunk, plan.goal, plan.crew)
-    local = np.array(plan.top_counts(forest, 2 * top))[plan.segment_of]
+    local = np.array(plan.top_counts(plan.kth_counts(forest), 2 * top))[plan.segment_of]
     return forest.mine(plan.goal._replace(min_counts=local, limit=chunk_goal(plan, chunk.size).limit)).sets
 
 
 def raise_to_top(plan: Plan, itemsets: Itemsets, top: int) -> None:
-    plan.set_thresholds(np.maximum(itemsets.kth_counts(top, plan.segment_of, len(plan.sizes)), 2).tolist())
+    plan.floor = plan.min_counts
+    plan.set_thresholds(plan.top_counts(lambda k: itemsets.kth_counts(k, plan.segment_of, len(plan.sizes)), top))
 
 
 def count_that_fits(plan: Plan, chunk: Rows) -> int:

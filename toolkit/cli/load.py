@@ -39,6 +39,9 @@ def load(
     encoding: Annotated[Text, Option(metavar="NAME", help="Such as cp1252 or utf-16. Default: UTF-8.")] = None,
     separator: Annotated[Text, Option(metavar="CHAR", help="Or comma, semicolon, tab, space, pipe.")] = None,
     header: Annotated[bool | None, Option("--header/--no-header", help="Whether a row names the columns.")] = None,
+    totals: Annotated[
+        bool | None, Option("--totals/--no-totals", help="Whether a row such as Total,1,501 holds totals.")
+    ] = None,
     skip: Annotated[int | None, Option(metavar="N", help="Lines to pass over at the top.")] = None,
     sheet: Annotated[Text, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     decimal: Annotated[Text, Option(metavar=".|,", help="The decimal mark, where it is in doubt.")] = None,

@@ -8,9 +8,8 @@ from typer import Argument, Option
 import toolkit
 from toolkit.cli import options, story
 from toolkit.cli.output import Output
-from toolkit.cli.terminal import printable_lines, progress_line, say
+from toolkit.cli.terminal import printable_lines, progress_line
 from toolkit.cli.terminal import table as as_table
-from toolkit.errors import listing
 from toolkit.listings import KINDS
 
 Where = Annotated[str | None, Option(metavar="EXPR", help='SQL on the columns, such as "lift > 2 AND count >= 50".')]
@@ -122,9 +121,6 @@ def recommend(
                 limit=out.limit,
                 progress=progress,
             )
-        known = {name for (name,) in result.items.project("CAST(item AS VARCHAR)").fetchall()} if cart else set()
-        if unknown := [name for name in cart or () if name not in known]:
-            say(f"Passed over, as no mined item is called that: {listing(map(repr, unknown))}.")
         out.send(found, "No rule applies. Mine at lower thresholds to get more.")
 
 

@@ -54,7 +54,14 @@ def _thresholds(run: Summary) -> str:
         count += f" ({100 * run['min_count'] / run['baskets']:.3g}% of baskets)"
     if run["top"]:
         count = f"--top {run['top']}, which amounts to {count}"
-    return f"Thresholds: {count}, --min-confidence {run['min_confidence']:.4g}."
+    thresholds = f"Thresholds: {count}, --min-confidence {run['min_confidence']:.4g}."
+    if not run["above_ties"]:
+        return thresholds
+    where = f" in {_counted(run['above_ties'], 'segment')}" if run["by_column"] else ""
+    return (
+        f"{thresholds}\nThe run stopped above the ties{where}: thousands of itemsets share the next lower count. "
+        "To see them in short, give a lower --min-count with --keep closed."
+    )
 
 
 def _found(run: Summary) -> str:
@@ -66,8 +73,8 @@ def _found(run: Summary) -> str:
     if sizes:
         found += f" of up to {_counted(max(sizes), 'item')}"
     found += "." if run["rules"] is None else f", and {_counted(run['rules'], 'rule')}."
-    if not run["baskets"]:
-        return f"{found} The source has no baskets: check --table and --where."
+    if not run["baskets"] or run["above_ties"]:
+        return found
     if max(sizes, default=0) < 2 and run["max_size"] != 1:
         if run["min_count"] > 2:
             return f"{found} Try a lower threshold, or give none to get the top 1000."

@@ -6,11 +6,15 @@ import sys
 import threading
 import time
 import unicodedata
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
+from toolkit.errors import ToolkitWarning
 from toolkit.progress import Listener, Progress, ignore
 
+_CLEAR_LINE = "\r\x1b[K"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _USERS_COLUMNS = {"segment", "tid", "item"}  # never rounded
 
@@ -26,6 +30,21 @@ def printable_lines(text: str) -> str:
 def say(message: str = "") -> None:
     """A message for people, on stderr."""
     print(printable_lines(message), file=sys.stderr)
+
+
+def show_notes() -> None:
+    """From now on, say the library's warnings as notes. On a terminal they first clear the progress line."""
+    usual = warnings.showwarning
+
+    def show(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is ToolkitWarning:
+            sys.stderr.write(_CLEAR_LINE if sys.stderr.isatty() else "")
+            say(f"Note: {message}")
+        else:
+            usual(message, category, *place, **more)
+
+    warnings.showwarning = show
+    warnings.simplefilter("always", ToolkitWarning)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> str:
@@ -70,7 +89,7 @@ def progress_line(quiet: bool = False) -> Iterator[Listener]:
         while not done.wait(0.1):
             step, share = latest[0]
             line = f"{time.monotonic() - began:5.1f}s  {step}" + ("" if share is None else f"  {share:.0%}")
-            sys.stderr.write("\r\x1b[K" + printable(line)[: shutil.get_terminal_size().columns - 1])
+            sys.stderr.write(_CLEAR_LINE + printable(line)[: shutil.get_terminal_size().columns - 1])
             sys.stderr.flush()
 
     drawing = threading.Thread(target=draw, daemon=True)
@@ -80,4 +99,4 @@ def progress_line(quiet: bool = False) -> Iterator[Listener]:
     finally:
         done.set()
         drawing.join()
-        sys.stderr.write("\r\x1b[K")
+        sys.stderr.write(_CLEAR_LINE)

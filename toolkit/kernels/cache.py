@@ -11,8 +11,7 @@ from pathlib import Path
 def folder() -> Path:
     """A per-user folder, so a read-only install is cached too.
 
-    Numba notices a change to a kernel's own file, but not to a function that it calls in another, nor
-    a change of bounds checking. The folder's name covers both.
+    Its name covers all the kernels' source, since each holds the code of those that it calls.
     """
     here = Path(__file__).parent
     build = f"{here} {sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode(errors="replace")
@@ -26,4 +25,4 @@ def is_loaded() -> bool:
 
 
 def is_compiled() -> bool:
-    return any(folder().glob("*/growth.*.nbi"))
+    return any(folder().glob("growth.*.kernel"))

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
@@ -12,7 +11,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from toolkit.kernels import cache
+from toolkit.kernels.code_files import CodeFiles
 
 Array = NDArray[Any]
 T = TypeVar("T")
@@ -26,12 +25,8 @@ STOP, NEXT_ROOT, FOUND = 0, 1, 2
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    config: Any = numba.config
-    theirs, config.CACHE_DIR = config.CACHE_DIR, str(cache.folder())
-    with suppress(RuntimeError):  # nowhere to write: compile in each process
-        compiled.enable_caching()
-    config.CACHE_DIR = theirs
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = CodeFiles(function)
     return compiled
 
 

@@ -38,6 +38,7 @@ def load(
     encoding: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
+    totals: bool | None = None,
     skip: int | None = None,
     sheet: str | None = None,
     decimal: str | None = None,

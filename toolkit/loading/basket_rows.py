@@ -8,11 +8,12 @@ from typing import NamedTuple
 from toolkit.catalog import find_column
 from toolkit.errors import ToolkitError, UsageError, listing
 from toolkit.loading.advice import ID_NAME
-from toolkit.loading.grid import TOTAL, filled, row_naming
+from toolkit.loading.grid import TOTAL, check_only_titles_above, filled, row_naming
 from toolkit.loading.source import TEXTS, Column, Job, Record, cell, malformed, tidy
 from toolkit.syntax import Sql
 
 _ITEMS_NAME = re.compile(r"(?i)(item|product|article|sku)(s|\(s\))?([ _]?(list|names?))?")
+_SERIES_WORD = re.compile(r"(?i)(items?|products?|prod|article|sku|col|column|field|var|unnamed:|[vx])?[ _.#-]*")
 _TITLE = re.compile(r".*:( .*)?|(?i:.*\b(report|export(ed)?|generated|created)\b.*)")
 
 
@@ -27,7 +28,7 @@ def find_shape(job: Job, label: str, rows: list[Record]) -> Shape:
         raise UsageError("With --layout baskets every cell is an item. For one column, give --layout lines.")
     if not rows:
         return Shape(request.skip or 0, {"item": Column(Sql("cells"), TEXTS)})
-    at = _header_place(job, rows)
+    at = _header_place(job, label, rows)
     names = [] if at is None else [tidy(name) for name in rows[at][1]]
     if at is None and request.skip is None:
         _check_no_title(label, rows)
@@ -41,10 +42,15 @@ def find_shape(job: Job, label: str, rows: list[Record]) -> Shape:
         dropped |= _check_columns(job, label, names, [cells for _, cells in baskets], dropped)
     items = [[text for at, text in enumerate(cells) if at not in dropped] for _, cells in baskets]
     _check_not_packed(job, label, items)
-    if not request.numbered and baskets and re.fullmatch(TOTAL, filled(baskets[-1][1])[0]):
+    if (
+        not request.numbered
+        and request.totals is not False
+        and baskets
+        and re.fullmatch(TOTAL, filled(baskets[-1][1])[0])
+    ):
         line_of_total, cells = baskets[-1]
         if len(filled(cells)) > 1 and all(_stem(text.replace(".", "")) == "" for text in filled(cells)[1:]):
-            raise malformed(label, line_of_total, "this looks like totals. Remove it, or give --numbered.")
+            raise malformed(label, line_of_total, "this looks like totals. Remove it, or give --no-totals.")
     columns = {name: Column(cell(place)) for name, place in keys.items()}
     return Shape(line, {**columns, "item": Column(_without(sorted(dropped)), TEXTS)})
 
@@ -55,33 +61,51 @@ def _stem(text: str) -> str | None:
     return stem.casefold() if stem != text else None
 
 
-def _header_place(job: Job, rows: list[Record]) -> int | None:
+def _header_place(job: Job, label: str, rows: list[Record]) -> int | None:
     request = job.request
     if request.header is False:
         return None
     named = row_naming([name for name in (*request.tid, *request.ignore) if not name.isdecimal()], rows)
     if named is not None or request.header:
+        check_only_titles_above(request, label, rows, named or 0)
         return named or 0
     for at in range(min(len(rows) - 1, 10)):
-        if _is_header(rows[at][1], [cells for _, cells in rows[at + 1 :]], is_first=at == 0):
+        (line, cells), below = rows[at], [cells for _, cells in rows[at + 1 :]]
+        if at == 0 and _names_the_items(cells, below):
             return at
-        if len(filled(rows[at][1])) > 2:
+        if (stem := _series_stem(cells, below)) is not None:
+            if not _SERIES_WORD.fullmatch(stem):
+                raise malformed(
+                    label,
+                    line,
+                    f"{listing(filled(cells), 4)} could be a basket or the names of columns. "
+                    f"Give --no-header if it is a basket, or else {f'--skip {line - 1} ' * (at > 0)}--header.",
+                )
+            check_only_titles_above(request, label, rows, at)
+            return at
+        if len(filled(cells)) > 2:
             break
     return None
 
 
-def _is_header(cells: list[str], rows: list[list[str]], is_first: bool) -> bool:
-    """Names such as `Item 1, Item 2, ...` or `id, items`, with nothing like them in the baskets."""
+def _names_the_items(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether the cells are names such as `id, items`, which no basket holds."""
+    names, items = filled(cells), {text for row in rows for text in filled(row)}
+    known = all(ID_NAME.fullmatch(name) or _ITEMS_NAME.fullmatch(name) for name in names)
+    return known and items.isdisjoint(names) and any(map(_ITEMS_NAME.fullmatch, names))
+
+
+def _series_stem(cells: list[str], rows: list[list[str]]) -> str | None:
+    """The `item ` of cells that count up, as `Item 1, Item 2, ...` do, with nothing like them in the baskets."""
     names = filled(cells)
-    items = {text for row in rows for text in filled(row)}
-    if is_first and all(ID_NAME.fullmatch(name) or _ITEMS_NAME.fullmatch(name) for name in names):
-        return items.isdisjoint(names) and any(map(_ITEMS_NAME.fullmatch, names))
     stem, count = Counter(map(_stem, names)).most_common(1)[0]
     if stem is None or count < max(2, len(names) - 3) or len(cells) < max(len(filled(row)) for row in rows):
-        return False
-    numbers = {name[len(name.rstrip("0123456789")) :].lstrip("0") for name in names if _stem(name) == stem}
-    is_series = len(numbers) == count and "1" in numbers
-    return is_series and not any(_stem(text) == stem for row in rows for text in filled(row[1:]))
+        return None
+    numbers = [name[len(name.rstrip("0123456789")) :].lstrip("0") for name in names if _stem(name) == stem]
+    counts_up = numbers in ([str(number).lstrip("0") for number in range(first, first + count)] for first in (0, 1))
+    items = {text for row in rows for text in filled(row[1:])}
+    is_alien = items.isdisjoint(names) and not any(_stem(text) == stem for text in items)
+    return stem if counts_up and is_alien else None
 
 
 def _check_no_title(label: str, rows: list[Record]) -> None:

@@ -6,15 +6,18 @@ import shutil
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
+import duckdb
+
+from toolkit.connections import Connection
 from toolkit.errors import ToolkitError, UsageError
 from toolkit.loading.request import Request
-from toolkit.syntax import Sql, literal
+from toolkit.syntax import Sql, first_line, literal
 
 _FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
@@ -40,8 +43,7 @@ class Input:
 
     @property
     def sql(self) -> Sql:
-        """The path for DuckDB, which takes every path as a pattern."""
-        return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(self.path)))
+        return _pattern(self.path)
 
     @property
     def compression(self) -> Sql:
@@ -68,16 +70,39 @@ class Input:
         )
 
     def for_duckdb(self, copy: Path) -> "Input":
-        """The file as DuckDB can read it: in UTF-8, under a name that is UTF-8."""
+        """The file as DuckDB can read it: in UTF-8, under a name that is UTF-8, and known to be whole."""
         if self.encoding:
             with self.open() as text, copy.open("w", encoding="utf-8", newline="") as utf8:
                 utf8.write(text.read(1).removeprefix("\ufeff"))
                 shutil.copyfileobj(text, utf8)
             return replace(self, path=copy, gzipped=False, encoding=None)
+        if self.gzipped:  # DuckDB does not verify the checksum
+            with self.open("rb") as stream:
+                while stream.read(1 << 20):
+                    pass
         if re.search("[\ud800-\udfff]", str(self.path)):
             copy.symlink_to(self.path)
             return replace(self, path=copy)
         return self
+
+
+def _pattern(path: Path) -> Sql:
+    """A path for DuckDB, which takes every path as a pattern."""
+    return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path)))
+
+
+def check_access(connection: Connection, files: Iterable[str]) -> None:
+    """Refuse what the connection may not read. Python, which opens the files too, knows nothing of its settings."""
+    with connection.cursor() as other:  # a refusal would abort the caller's transaction
+        for file in files:
+            path = Path("/dev/stdin" if file == "-" else file).expanduser().absolute()
+            try:
+                other.execute(f"FROM glob({_pattern(Path(str(path).encode(errors='replace').decode()))})").fetchall()
+            except duckdb.PermissionException as error:
+                raise ToolkitError(
+                    f"The connection may not read {file}. Load it on one that allows external access, "
+                    f"or add its folder to allowed_directories. ({first_line(error)})"
+                ) from None
 
 
 def find(request: Request, folder: Path) -> list[Input]:

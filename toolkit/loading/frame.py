@@ -1,7 +1,9 @@
 """All the sources as one table, with columns matched by name."""
 
 from functools import cached_property
+from itertools import product
 
+from toolkit import types
 from toolkit.catalog import find_column
 from toolkit.errors import ToolkitError, listing
 from toolkit.loading.advice import unclear_columns
@@ -22,19 +24,45 @@ class Frame:
         for at, source in enumerate(sources):
             for name, column in source.columns.items():
                 matched.setdefault(name.casefold(), (name, {}))[1][at] = column
+        self._parts = dict(matched.values())
         self.columns: dict[str, Column] = {}
         selects: list[list[Sql]] = [[] for _ in sources]
-        for name, parts in matched.values():
-            column = next(iter(parts.values()))._replace(value=Sql(f"c{len(self.columns)}"))
-            if len({part.is_list for part in parts.values()}) > 1:
-                raise ToolkitError(f"Column {name!r} is a list in only some files. Load them one by one.")
-            as_text = any(part.type in (TEXT, TEXTS) for part in parts.values())
-            self.columns[name] = column._replace(type=TEXTS if column.is_list else TEXT) if as_text else column
+        for name, parts in self._parts.items():
+            kind = self._common_type(name)
+            column = next(iter(parts.values()))._replace(value=Sql(f"c{len(self.columns)}"), type=kind)
+            self.columns[name] = column
             for at, select in enumerate(selects):
-                value = parts[at].value if at in parts else "NULL"
-                cast = f"CAST({value} AS VARCHAR{'[]' * column.is_list})" if as_text else value
-                select.append(Sql(f"{cast} AS {column.value}"))
+                value = _converted(parts.get(at, Column(Sql("NULL"), "NULL")), kind)
+                select.append(Sql(f"{value} AS {column.value}"))
         self.rows = render("loading/union", sources=list(zip(selects, sources, strict=True)))
+
+    def _values(self, name: str) -> list[tuple[Sql, str]]:
+        """For each file that has the column, the query of its values and their type."""
+        parts = self._parts[name].items()
+        return [(Sql(f"SELECT {part.value} FROM {self.sources[at].table}"), part.type) for at, part in parts]
+
+    def _common_type(self, name: str) -> str:
+        """A type that holds the column's values from all the files exactly; failing that, text."""
+        parts, probe = self._parts[name].values(), self.job.probe
+        if len(lists := {part.is_list for part in parts}) > 1:
+            raise ToolkitError(f"Column {name!r} is a list in only some files. Load them one by one.")
+        kinds = sorted({part.type for part in parts}, key=lambda kind: ("INT" not in kind, kind))
+        if TEXT in kinds or TEXTS in kinds:
+            return TEXTS if True in lists else TEXT
+        columns, text = self._values(name), "VARCHAR[]" if True in lists else "VARCHAR"
+        kind = text if text in kinds else types.holding_type(probe, columns, kinds) or text
+        values = Sql(" UNION ALL ".join(f"SELECT CAST(#1 AS {kind}) FROM ({values})" for values, _ in columns))
+        if (storable := types.storable_type(probe, values, kind)) != kind:
+            self.job.notes.append(f"Column {name!r} is stored as {storable}, since DuckDB 1.4 knows no {kind}.")
+        return storable
+
+    def _check_spelling(self, name: str) -> None:
+        """Refuse a key or item that one file has as text and another as a value, if the two would come apart."""
+        columns = self._values(name)
+        texts = [values for values, kind in columns if kind.startswith((TEXT, "VARCHAR"))]
+        for text, (values, kind) in product(texts, [column for column in columns if column[0] not in texts]):
+            if spellings := types.other_spelling(self.job.probe, text, values, kind):
+                raise spelled_two_ways(name, spellings)
 
     def find(self, wanted: str) -> str | None:
         return find_column(tidy(wanted), self.columns)
@@ -44,7 +72,9 @@ class Frame:
         for source in self.sources:
             if not find_column(tidy(wanted), source.columns):
                 raise unclear_columns(self.job.request, source.label, wanted, list(source.columns))
-        return self.find(wanted) or wanted
+        name = self.find(wanted) or wanted
+        self._check_spelling(name)
+        return name
 
     def named(self, option: str) -> list[str]:
         """The columns that an option lists."""
@@ -78,6 +108,21 @@ class Frame:
                     if at < len(cells) and cells[at].strip() == value.strip():
                         return malformed(source.label, line, problem)
         return ToolkitError(f"{listing((source.label for source in self.sources), 3)}: {problem}")
+
+
+def spelled_two_ways(column: str, spellings: tuple[str, str]) -> ToolkitError:
+    return ToolkitError(
+        f"Column {column!r} has both the text {spellings[0]!r} and the value {spellings[1]}, which may be one "
+        "and the same. Export all the files in one format."
+    )
+
+
+def _converted(column: Column, kind: str) -> Sql:
+    if column.type == kind:
+        return column.value
+    if kind.startswith((TEXT, "VARCHAR")) and column.type != "NULL":
+        return types.plain_text(column.value, column.type)
+    return Sql(f"CAST({column.value} AS {kind.replace(TEXT, 'VARCHAR')})")
 
 
 def cleaned(column: Column) -> Sql:

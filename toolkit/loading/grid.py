@@ -68,6 +68,7 @@ def find_header(job: Job, label: str, rows: list[Record]) -> Header:
                 raise unclear_columns(request, label, name, names, [cells for _, cells in rows[at + 1 :]])
         if request.header is None:
             _check_is_header(label, rows[at], rows[at + 1 :])
+    check_only_titles_above(request, label, rows, at)
     line, names = rows[at][0], [tidy(name) for name in rows[at][1]]
     while not names[-1]:
         names.pop()
@@ -80,6 +81,21 @@ def find_header(job: Job, label: str, rows: list[Record]) -> Header:
         job.left_out["rows of units"] += 1
         line = rows[at + 1][0]
     return Header(names, line)
+
+
+def check_only_titles_above(request: Request, label: str, rows: list[Record], header: int) -> None:
+    """Refuse to leave out a row above the header that looks like data: half of its cells come again below."""
+    below = {text for _, cells in rows[header + 1 :] for text in filled(cells)} if header else set()
+    for line, cells in rows[:header]:
+        texts = filled(cells)
+        could_be_data = request.layout == "baskets" or len(texts) == len(filled(rows[header][1]))
+        if could_be_data and not texts[0].endswith(":") and 2 * len(below.intersection(texts)) >= len(texts):
+            raise malformed(
+                label,
+                line,
+                f"this looks like data, but the header is on line {rows[header][0]}. Give --no-header if all "
+                f"the rows are data, or --skip {rows[header][0] - 1} to start at the header.",
+            )
 
 
 def _titles(rows: list[Record]) -> int:
@@ -123,22 +139,23 @@ def _check_is_header(label: str, first: Record, rows: list[Record]) -> None:
         )
 
 
-def body(label: str, records: Iterable[Record], header: Header) -> Iterator[Record]:
+def body(label: str, records: Iterable[Record], header: Header, totals: bool) -> Iterator[Record]:
     """The data rows, each checked to be as wide as the header."""
     width = len(header.names)
     for line, cells in content(records, header.line):
-        if len(cells) != width and (filled(cells[width:]) or (len(cells) < width and not _is_total(cells))):
+        if len(cells) != width and (filled(cells[width:]) or (len(cells) < width and not (totals and is_total(cells)))):
             raise malformed(
                 label,
                 line,
                 f"expected {width} cells, found {len(cells)}. Mend the row, or quote a value that "
                 "holds the separator. For a basket on each line, give --layout baskets.",
             )
-        yield line, cells
+        yield line, cells if len(cells) >= width else filled(cells)[:1]  # a short row of totals has no item
 
 
-def _is_total(cells: list[str]) -> bool:
-    return bool(re.fullmatch(TOTAL, filled(cells)[0]))
+def is_total(cells: list[str]) -> bool:
+    word, *figures = filled(cells)
+    return bool(re.fullmatch(TOTAL, word)) and all(re.fullmatch(r"[-+\d.,%$€£\s]*", figure) for figure in figures)
 
 
 def source(job: Job, label: str, records: Records, header: Header, spooled: bool = True) -> Source:
@@ -147,5 +164,5 @@ def source(job: Job, label: str, records: Records, header: Header, spooled: bool
         raise malformed(label, header.line, f"over {MOST_COLUMNS:,} columns. Export a row for each item.")
     names = distinct_names(name or f"column{at + 1}" for at, name in enumerate(header.names))
     columns = {name: Column(cell(at), named=bool(header.names[at])) for at, name in enumerate(names)}
-    table = job.spool(label, body(label, records(), header) if spooled else ())
+    table = job.spool(label, body(label, records(), header, job.request.totals is not False) if spooled else ())
     return Source(label, table, columns, lambda: content(records(), header.line), is_grid=True)

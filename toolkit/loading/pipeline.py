@@ -4,25 +4,28 @@ from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
+from toolkit.borrowed_settings import borrowed
 from toolkit.connections import Connection, opened, plain_errors
 from toolkit.database import Database
+from toolkit.errors import ToolkitError
 from toolkit.loading import files
 from toolkit.loading.frame import Frame
 from toolkit.loading.layouts import Plan
 from toolkit.loading.report import LoadReport
 from toolkit.loading.request import Request, separator_name
 from toolkit.loading.source import UNREADABLE, Job
-from toolkit.loading.store import Destination
+from toolkit.loading.store import Destination, any_item
 from toolkit.progress import Listener, Progress, ignore
 from toolkit.settings import size_in_bytes
 from toolkit.syntax import Sql, literal
 from toolkit.templates import render
+from toolkit.temporary import temporary_folder
 
 _SHOWN = 20  # items of the sample basket, and groups of similar labels
+_WIDE = 200  # columns
 
 
 class _Irregular(Exception):
@@ -31,13 +34,16 @@ class _Irregular(Exception):
 
 def run(request: Request, progress: Listener | None) -> LoadReport:
     tell = progress or ignore
-    with plain_errors(), TemporaryDirectory(prefix="toolkit-") as folder, duckdb.connect() as private:
-        inputs = files.find(request, Path(folder))
+    with plain_errors(), temporary_folder() as folder, duckdb.connect() as private:
+        if isinstance(request.db, Connection):
+            files.check_access(request.db, request.files)
+        inputs = files.find(request, folder)
         request = request.for_formats({file.format for file in inputs})
         with opened(request.db, "create") as connection:
             db = Database(connection)
-            hopeful = all(file.format == "csv" for file in inputs) and not db.in_transaction()
-            job = Job(request, _probe(private, db, request, folder), Path(folder), hopeful=hopeful)
+            joined = db.in_transaction()
+            hopeful = all(file.format == "csv" for file in inputs) and not joined
+            job = Job(request, _probe(private, db, request, folder), folder, joined, hopeful)
             try:
                 report = _load(db, job, inputs, tell)
             except _Irregular:
@@ -47,7 +53,7 @@ def run(request: Request, progress: Listener | None) -> LoadReport:
     return report
 
 
-def _probe(private: Connection, db: Database, request: Request, folder: str) -> Database:
+def _probe(private: Connection, db: Database, request: Request, folder: Path) -> Database:
     private.execute(f"SET temp_directory = {literal(folder)}; SET threads = {db.setting('threads')}")
     private.execute(f"SET memory_limit = {literal(_given_memory(request) or db.setting('memory_limit'))}")
     private.execute("SET enable_progress_bar = false")
@@ -56,10 +62,11 @@ def _probe(private: Connection, db: Database, request: Request, folder: str) -> 
 
 def _load(db: Database, job: Job, inputs: list[files.Input], tell: Listener) -> LoadReport:
     # Settings are given back after the transaction, since a failed one takes no more statements.
-    with ExitStack() as borrowed, db.transaction():
+    with ExitStack() as settings, db.transaction():
         destination = Destination(db, job.request)
         job, frame, plan = _understand(replace(job, stored_types=destination.types), inputs, tell)
-        borrowed.enter_context(db.settings(memory_limit=_given_memory(job.request) or _enough_memory(db, frame)))
+        memory = _given_memory(job.request) or _enough_memory(db, frame)
+        settings.enter_context(borrowed(db.connection, memory_limit=memory, **_quick_planning(db, frame)))
         tell(Progress("Writing the table"))
         try:
             written = destination.write(job, plan)
@@ -78,11 +85,22 @@ def _understand(job: Job, inputs: list[files.Input], tell: Listener) -> tuple[Jo
             tell(Progress(f"Reading {file.label}", at / len(inputs) if len(inputs) > 1 else None))
             sources.append(import_module(f"toolkit.loading.formats.{file.format}").read(job, file))
         frame = Frame(job, sources)
-        return job, frame, import_module(f"toolkit.loading.layouts.{job.request.layout}").plan(frame)
+        with borrowed(job.probe.connection, **_quick_planning(job.probe, frame)):
+            plan = import_module(f"toolkit.loading.layouts.{job.request.layout}").plan(frame)
+            if not job.request.append and not job.probe.rows(any_item(plan)):
+                raise ToolkitError(f"{frame.label} holds no items. Check the export that made it.")
+        return job, frame, plan
     except UNREADABLE:
         if job.careful:
             raise
     return _understand(job.again(careful=True), inputs, tell)
+
+
+def _quick_planning(db: Database, frame: Frame) -> dict[str, str]:
+    """Settings for a wide file. DuckDB's search for common subexpressions takes the square of the columns."""
+    if len(frame.columns) < _WIDE or db.setting("lock_configuration"):
+        return {}
+    return {"disabled_optimizers": ",".join(filter(None, [db.setting("disabled_optimizers"), "common_subexpressions"]))}
 
 
 def _given_memory(request: Request) -> str | None:

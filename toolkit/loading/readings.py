@@ -11,7 +11,8 @@ NUMERIC = ("BIGINT", "DOUBLE")
 
 # Leading zeros and more digits than a number holds mark a code, which stays text.
 _WHOLE = r"(0|[1-9]\d{0,14})"
-_POINTED = rf"[-+]?({_WHOLE}\.\d*|\.\d+|{_WHOLE}(\.\d*)?[eE][-+]?\d+)|-?{_WHOLE}"
+_EXPONENT = r"[eE][-+]?0*([12][0-8]\d|1?\d?\d)"  # within the range of a double
+_POINTED = rf"[-+]?({_WHOLE}\.\d*|\.\d+|{_WHOLE}(\.\d*)?{_EXPONENT})|-?{_WHOLE}"
 _SPACES = " \u00a0\u202f"
 _GROUPS = r"[1-9]\d{0,2}([%s]\d{3}){1,4}"
 _TIME = r"([ T]\d\d?:\d\d(:\d\d(\.\d+)?)?)"
@@ -45,6 +46,9 @@ class Reading(NamedTuple):
         fits = f"regexp_full_match({cell}, {literal(self.regex)})"
         if self.type.startswith(("DATE", "TIME")):
             fits += f" AND CASE WHEN {self.value(cell)} IS NULL THEN NOT {_has_digit(cell)} ELSE true END"
+        if self.type == "DOUBLE":  # which holds 17 digits
+            digits = f"trim(regexp_replace({cell}, '[eE].*|[^0-9]', '', 'g'), '0')"
+            fits += f" AND CASE WHEN strlen({cell}) <= 17 THEN true ELSE strlen({digits}) <= 17 END"
         if self.plain_length:  # spares most cells the pattern, which is slower
             written = f"CAST(TRY_CAST({cell} AS {self.type}) AS VARCHAR) = {cell} COLLATE C"
             fits = f"CASE WHEN strlen({cell}) {self.plain_length} AND {written} THEN true ELSE {fits} END"
@@ -75,7 +79,7 @@ _READINGS = [
     ),
     Reading(
         "DOUBLE",
-        rf"-?({_WHOLE}|{_GROUPS % ('.' + _SPACES)})(,\d+([eE][-+]?\d+)?)?",
+        rf"-?({_WHOLE}|{_GROUPS % ('.' + _SPACES)})(,\d+({_EXPONENT})?)?",
         f"translate({{}}, ',.{_SPACES}', '.')",
         ("decimal", ","),
     ),

@@ -24,6 +24,7 @@ _FOR_LAYOUTS = {
 _FOR_FORMATS = {
     "separator": ("csv",),
     "header": ("csv", "xlsx"),
+    "totals": ("csv", "xlsx"),
     "skip": ("csv", "xlsx"),
     "sheet": ("xlsx",),
     "encoding": ("csv", "json", "arff", "xml"),
@@ -51,6 +52,7 @@ class Request:
     encoding: str | None = None
     separator: str | None = None
     header: bool | None = None
+    totals: bool | None = None
     skip: int | None = None
     sheet: str | None = None
     decimal: str | None = None

@@ -4,7 +4,7 @@ import json
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -64,6 +64,7 @@ class Job:
     request: Request
     probe: Database
     folder: Path
+    in_callers_transaction: bool
     hopeful: bool = False
     careful: bool = False
     stored_types: dict[str, str] = field(default_factory=dict)  # of the table that is appended to
@@ -72,7 +73,7 @@ class Job:
 
     def again(self, careful: bool = False) -> "Job":
         """The next attempt, without the findings of this one."""
-        return Job(self.request, self.probe, self.folder, careful=careful, stored_types=self.stored_types)
+        return replace(self, hopeful=False, careful=careful, left_out=Counter(), notes=[])
 
     def temporary(self) -> Path:
         return self.folder / uuid4().hex

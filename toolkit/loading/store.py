@@ -1,14 +1,14 @@
 """Writes a plan's rows to the table: new, replacing, or appended."""
 
-from toolkit import syntax
+from toolkit import syntax, types
 from toolkit.catalog import PRIVATE, Catalog, find_column
 from toolkit.database import Database
 from toolkit.errors import ToolkitError, UsageError, listing
-from toolkit.loading.frame import cleaned
+from toolkit.loading.frame import cleaned, spelled_two_ways
 from toolkit.loading.layouts import Plan
 from toolkit.loading.request import Request
 from toolkit.loading.source import TEXT, TEXTS, Column, Job, distinct_names
-from toolkit.syntax import Sql, commas
+from toolkit.syntax import Sql, commas, folded
 from toolkit.templates import render
 
 _WIDENINGS = {("BIGINT", "DOUBLE"), ("DATE", "TIMESTAMP")}
@@ -23,11 +23,13 @@ class Destination:
         self._temporary = False
         self.types: dict[str, str] = {}  # of the columns that are appended to
         existing = catalog.find(request.table)
-        if request.table.rpartition(".")[2].lower().startswith(PRIVATE):
+        *place, table = syntax.name_parts(request.table) if {".", '"'} & set(request.table) else [request.table]
+        if folded(existing.name if existing else table).startswith(PRIVATE):
             raise UsageError(f"Names that start with {PRIVATE} are reserved. Give another --table.")
+        self._exists = existing is not None
         if existing is None:
-            *place, table = syntax.name_parts(request.table) if {".", '"'} & set(request.table) else [request.table]
-            if len(place) == 1 and len(catalog.schema_parts(place[0])) == 1:  # a schema, not a database
+            if len(place) == 1 and not catalog.has_database(place[0]):
+                place = [catalog.database, *place]
                 self._schema = syntax.name(*place)
             self.name = syntax.name(*place, table)
             return
@@ -49,8 +51,9 @@ class Destination:
             self._append(job, new)
             return new
         if self._schema:
-            db.run(Sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}"))
-        db.run(Sql(f"CREATE OR REPLACE {'TEMP ' * self._temporary}TABLE {self.name} AS\n{query}"))
+            db.write(Sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}"))
+        create = f"CREATE {'OR REPLACE ' * self._exists}{'TEMP ' * self._temporary}TABLE"
+        db.write(Sql(f"{create} {self.name} AS\n{query}"))
         return self.name
 
     def _next_number(self) -> int:
@@ -69,11 +72,10 @@ class Destination:
                 "Leave that out with --ignore, or load all the files in one call with --replace."
             )
         stored = {column: find_column(column, self.types) or column for column in incoming}
-        widened = [
-            column for column in incoming if self._must_widen(new, column, incoming[column], self.types[stored[column]])
-        ]
-        key = Sql(self.types[stored["tid"]])
-        if known := db.value(render("loading/known_keys", new=new, table=self.name, key=key)):
+        values = [self._as_stored(new, column, incoming[column], stored[column]) for column in incoming]
+        widened = [column for column in incoming if self._must_widen(new, column, incoming[column], stored[column])]
+        key = Sql(incoming["tid"] if "tid" in widened else self.types[stored["tid"]])
+        if known := db.value(render("loading/known_keys", new=new, table=self.name, tid=values[0], key=key)):
             if incoming["tid"] == "VARCHAR" and "INT" in key:
                 raise ToolkitError(
                     f"{known:,} of the keys equal basket numbers in {self._shown!r}, and those baskets "
@@ -81,36 +83,59 @@ class Destination:
                 )
             job.notes.append(f"{known:,} of the keys were in the table already; their baskets are joined.")
         for column in widened:
-            db.run(Sql(f"ALTER TABLE {self.name} ALTER {syntax.name(stored[column])} TYPE {incoming[column]}"))
-        db.run(Sql(f"INSERT INTO {self.name} ({commas(map(syntax.name, stored.values()))}) FROM {new}"))
+            db.write(Sql(f"ALTER TABLE {self.name} ALTER {syntax.name(stored[column])} TYPE {incoming[column]}"))
+        names = commas(map(syntax.name, stored.values()))
+        db.write(Sql(f"INSERT INTO {self.name} ({names}) SELECT {commas(values)} FROM {new}"))
 
-    def _must_widen(self, new: Sql, column: str, incoming: str, stored: str) -> bool:
-        """Whether the stored type has to give way. No value may change on its way in."""
-        if incoming == stored:
+    def _as_stored(self, new: Sql, column: str, kind: str, stored: str) -> Sql:
+        """The new values of a column, for the insert. Among text, 5.0 must be the 5 that is there already."""
+        if self.types[stored] != "VARCHAR" or column not in ("tid", "item"):
+            return syntax.name(column)
+        if spellings := types.other_spelling(self._db, _values(self.name, stored), _values(new, column), kind):
+            raise spelled_two_ways(column, spellings)
+        return types.plain_text(syntax.name(column), kind)
+
+    def _must_widen(self, new: Sql, column: str, kind: str, stored: str) -> bool:
+        """Whether the stored type has to give way. No value may change, new or stored."""
+        db, stored_kind = self._db, self.types[stored]
+        changed = types.changed_value(db, _values(new, column), kind, stored_kind)
+        if changed is None:
             return False
-        types = {"incoming": Sql(incoming), "stored": Sql(stored)}
-        changed = self._db.rows(render("loading/changed_by_cast", new=new, column=syntax.name(column), **types))
-        if changed and (stored, incoming) not in _WIDENINGS:
-            raise ToolkitError(
-                f"Column {column!r} of {self._shown!r} is {stored} and cannot hold {changed[0][0][:60]!r}. "
-                "Mend the value, or load all the files in one call with --replace."
-            )
-        return bool(changed)
+        problem = f"Column {column!r} of {self._shown!r} is {stored_kind} and cannot hold {changed[:60]!r}"
+        if (stored_kind, kind) in _WIDENINGS:
+            lost = types.changed_value(db, _values(self.name, stored), stored_kind, kind)
+            if lost is None:
+                return True
+            problem += f", and as {kind} it could not hold its {lost}"
+        raise ToolkitError(f"{problem}. Mend the value, or load all the files in one call with --replace.")
+
+
+def _values(table: Sql, column: str) -> Sql:
+    return Sql(f"SELECT {syntax.name(column)} FROM {table}")
 
 
 def _types(db: Database, table: Sql) -> dict[str, str]:
     return {column: str(kind) for column, kind in db.columns(table).items()}
 
 
+def any_item(plan: Plan) -> Sql:
+    """A query that has a row unless every basket is empty."""
+    item = plan.item
+    if item.is_list:
+        item = Column(Sql("item"), TEXT if item.type == TEXTS else "")
+    return render("loading/any_item", rows=plan.rows, listed=plan.item.is_list and plan.item.value, item=cleaned(item))
+
+
 def _query(db: Database, job: Job, plan: Plan, first: int) -> Sql:
     keys = {name: cleaned(column) for name, column in plan.keys.items()}
+    texts = [types.plain_text(keys[name], column.type) for name, column in plan.keys.items()]
     kept = (keys if len(keys) > 1 else {}) | plan.others
     names = distinct_names(kept, taken=["tid", "item"])
     job.notes += [f"Column {old!r} is kept as {new!r}." for old, new in zip(kept, names, strict=True) if old != new]
     rows = render(
         "loading/shaped",
         rows=plan.rows,
-        keys=list(keys.values()),
+        keys=texts if len(keys) > 1 else list(keys.values()),
         item=plan.item.value if plan.item.is_list else cleaned(plan.item),
         others=list(kept.values()),
     )

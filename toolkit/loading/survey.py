@@ -45,13 +45,18 @@ def survey(frame: Frame, keys: list[str], item: str | None, to_type: list[str]) 
     sample = {name: _data_values(frame, name) for name in to_type if frame.columns[name].type == TEXT}
     possible = {name: readings.candidates(job.request, set(values)) for name, values in sample.items()}
     first = {name: [best, *readings.rivals(best, rest, separator)] for name, (best, *rest) in _nonempty(possible)}
-    fate = _fate(frame, keys, item, any_total=True)
+    fate = _fate(frame, keys, item, any_total=job.request.totals is not False)
     # The layouts without an item column read the rows several times, and so have them checked once, beforehand.
-    trial = _trial(frame, fate, first) if job.hopeful and item else None
-    counts, filled, misfits = trial or _scan(frame, fate, first)
-    if counts.get(_LIKE_TOTAL, 0) > len(frame.sources):  # so Total is a name like any other
-        fate = _fate(frame, keys, item, any_total=False)
-        counts, filled, misfits = _scan(frame, fate, first)
+    scan = _scan(frame, fate, first, limit=_TRIAL_ROWS if job.hopeful and item else None)
+    is_partial = bool(job.hopeful and item) and sum(scan.counts.values()) == _TRIAL_ROWS
+    trial = is_partial and _is_regular(frame, scan, first)
+    counts, filled, misfits = _scan(frame, fate, first) if is_partial and not trial else scan
+    if _LIKE_TOTAL in counts and not job.request.totals:
+        if counts[_LIKE_TOTAL] > len(frame.sources):  # so Total is a name like any other
+            fate = _fate(frame, keys, item, any_total=False)
+            counts, filled, misfits = _scan(frame, fate, first)
+        else:
+            _check_totals_add_up(frame, fate)
     if retry := {name: possible[name] for name, tried in first.items() if misfits[name, tried[0]] is not None}:
         misfits |= _scan(frame, fate, retry).misfits
     for kind, what in _LEFT_OUT.items():
@@ -111,12 +116,22 @@ def _is_blank(column: Column) -> Sql:
     return Sql(f"CASE WHEN {column.value} COLLATE C BETWEEN '!' AND '~' THEN false ELSE {cleaned(column)} IS NULL END")
 
 
-def _trial(frame: Frame, fate: Sql, tried: dict[str, list[Reading]]) -> _Scan | None:
-    """A scan of a long file's first rows, if they are regular: all data, and leaving one reading for each column."""
-    scan = _scan(frame, fate, tried, limit=_TRIAL_ROWS)
+def _is_regular(frame: Frame, scan: _Scan, tried: dict[str, list[Reading]]) -> bool:
+    """Whether a long file's first rows are all data, and leave one reading for each column."""
     fitting = {pair for pair, misfit in scan.misfits.items() if misfit is None}
     settled = fitting == {(name, best) for name, (best, *_) in tried.items()}
-    return scan if settled and scan.counts == {_DATA: _TRIAL_ROWS} and scan.filled == set(frame.columns) else None
+    return settled and scan.counts.keys() == {_DATA} and scan.filled == set(frame.columns)
+
+
+def _check_totals_add_up(frame: Frame, fate: Sql) -> None:
+    """Refuse a row such as `Total,1,501` that could be data, unless its figures are the sums of their columns."""
+    cells = commas(column.value for column in frame.columns.values())
+    query = render("loading/doubtful_total", rows=frame.rows, fate=fate, cells=cells, data=_DATA, total=_LIKE_TOTAL)
+    for (row,) in frame.job.probe.rows(query):
+        raise ToolkitError(
+            f"{frame.label}: the row {row[:80]!r} could be totals or data. "
+            "Give --no-totals if it is data, or --totals to leave it out."
+        )
 
 
 def _scan(frame: Frame, fate: Sql, tried: dict[str, list[Reading]], limit: int | None = None) -> _Scan:

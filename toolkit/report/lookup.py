@@ -7,6 +7,7 @@ import duckdb
 
 from toolkit import syntax
 from toolkit.catalog import Catalog, find_column
+from toolkit.credentials import MASK
 from toolkit.errors import UsageError
 from toolkit.stored import Stored
 from toolkit.syntax import Sql
@@ -24,7 +25,7 @@ class Lookup(NamedTuple):
 def lookup(stored: Stored) -> Lookup:
     run = stored.run
     origin = _origin(stored)
-    columns = _columns(stored, origin) if origin else {}
+    columns = _columns(stored, origin) if origin and MASK not in origin else {}
 
     def column(wanted: str) -> Sql:
         return syntax.name(find_column(wanted, columns) or wanted)

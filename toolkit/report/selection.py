@@ -1,7 +1,7 @@
 """Chooses what a report shows of a result, segment by segment, at a bounded cost."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from toolkit import leaders, views
 from toolkit.stored import Stored
@@ -17,8 +17,8 @@ _ROWS, _ROWS_IN_ALL = 5_000, 30_000  # for one segment, and for all together
 class Rule(NamedTuple):
     """A rule, or an itemset as a rule with no consequent."""
 
-    antecedent: list[str]
-    consequent: list[str]
+    antecedent: list[Any]  # item ids at first, and then their texts
+    consequent: list[Any]
     baskets: int
     antecedent_count: int = 0
     consequent_count: int = 0
@@ -55,7 +55,7 @@ def select(stored: Stored, by_size: dict[int, int]) -> Selection:
     else:
         leading = leaders.leaders(stored, by_size, _ITEMSETS, _SIZE, list(segments) if stored.shape.segmented else ())
         origin = None if leading.whole else {"itemsets": leading.itemsets, "size": leading.largest}
-        _add_rules(stored, leading, list(segments.values()), most)
+        _add_rules(stored, leading, segments, most)
     named = {item for one in segments.values() for rule in one.rules for item in rule.antecedent + rule.consequent}
     query = render(
         "report/items",
@@ -64,22 +64,30 @@ def select(stored: Stored, by_size: dict[int, int]) -> Selection:
         most=CHARTED_ITEMS,
         named=literal(sorted(named)),
     )
-    for segment_id, item, count in db.rows(query):
-        segments[segment_id].items[item] = count
+    texts = {}
+    for segment_id, item_id, text, count in db.rows(query):
+        texts[item_id], segments[segment_id].items[text] = text, count
+
+    def spelled(ids: list[int]) -> list[str]:
+        return [texts[item] for item in ids]
+
+    for segment in segments.values():
+        segment.rules = [
+            rule._replace(antecedent=spelled(rule.antecedent), consequent=spelled(rule.consequent))
+            for rule in segment.rules
+        ]
     return Selection(list(segments.values()), origin)
 
 
-def _add_rules(stored: Stored, leading: leaders.Leaders, segments: list[Segment], most: int) -> None:
+def _add_rules(stored: Stored, leading: leaders.Leaders, segments: dict[int, Segment], most: int) -> None:
     query = render(
         "report/rules",
         rules=leading.rules,
         best=leading.best_rules,
         best_first=views.BEST_FIRST,
-        segmented=stored.shape.segmented,
         most=most,
     )
-    by_name = {segment.name: segment for segment in segments}
-    for name, among, best_among, *rule in stored.db.rows(query):
-        if segment := by_name.get(name):
+    for segment_id, among, best_among, *rule in stored.db.rows(stored.within(query)):
+        if segment := segments.get(segment_id):
             segment.among, segment.best_among = among, best_among
             segment.rules.append(Rule(*rule))

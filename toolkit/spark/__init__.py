@@ -4,6 +4,7 @@ The driver runs `session`, `source`, `cluster`, `census` and `passes`. The execu
 and the steps of `algorithms.son`.
 """
 
+import re
 from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
@@ -52,6 +53,7 @@ def mined(db: Database, data: Any, settings: Settings, log: Log) -> Mined:
         )
     if find_spec("pyspark") is None:
         raise ToolkitError('--spark needs pyspark. In the toolkit\'s folder, run: pip install ".[spark]"')
+    _check_version()
     from toolkit.spark import census, passes, session, source
     from toolkit.spark.cluster import Cluster
 
@@ -61,3 +63,13 @@ def mined(db: Database, data: Any, settings: Settings, log: Log) -> Mined:
         with census.taken(db, cluster, lines, settings, log) as spread:
             found = passes.run(spread)
     return Mined(lines.description, None, spread.job.baskets.survey, spread.job.baskets.vocabulary, found)
+
+
+def _check_version() -> None:
+    import pyspark
+
+    if tuple(map(int, re.findall(r"\d+", pyspark.__version__)[:2])) < (4, 1):
+        raise ToolkitError(
+            f"Mining on Spark needs Spark 4.1 or later, and this is {pyspark.__version__}. "
+            "Upgrade it, or write the baskets to Parquet and mine those with --query."
+        )

@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pyarrow as pa
 from pyspark import StorageLevel
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
 
 from toolkit.algorithms import transfer
 from toolkit.algorithms.arrays import Plan
-from toolkit.baskets import Baskets, Survey, encode
+from toolkit.baskets import Baskets, Survey, encode, no_baskets
 from toolkit.database import Database
 from toolkit.job import Job, Log, Pass
 from toolkit.kernels.runtime import Array, Crew
@@ -54,7 +53,7 @@ def taken(db: Database, cluster: Cluster, lines: Lines, settings: Settings, log:
     frame = _cut(lines, count, fitting, settings.seed or 0).persist(StorageLevel.DISK_ONLY)
     try:
         with log.step("partition by tid and count items", 1) as entry:
-            entries, marks = cluster.fold(frame, count, pieces.census, pieces.both) or (_nothing(lines), {})
+            entries, marks = cluster.fold(frame, count, pieces.census, pieces.both) or _no_baskets(size)
             baskets, ids, frequencies = _numbered(db, entries, size, settings)
             job = Job(db, baskets, settings, log)
             plan = Plan(job, frequencies, sum(mark.baskets for mark in marks.values()), Crew(1, _unheard))
@@ -82,9 +81,8 @@ def _cut(lines: Lines, count: int, most_rows: int, seed: int) -> DataFrame:
     return hashed.mapInArrow(partial(pieces.cut, lines.keys, most_rows), parcels.SCHEMA)
 
 
-def _nothing(lines: Lines) -> Any:
-    labels = to_arrow_schema(lines.frame.drop(*lines.keys).schema, timezone="UTC")
-    return pa.schema([*labels, *((name, pa.int64()) for name in pieces.SUMS)]).empty_table()
+def _no_baskets(size: Size) -> NoReturn:
+    raise no_baskets(Survey(size.keyless, size.keyless, 0))
 
 
 def _numbered(db: Database, entries: Any, size: Size, settings: Settings) -> tuple[Baskets, Array, Array]:

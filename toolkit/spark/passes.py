@@ -27,7 +27,7 @@ _NO_SETS = Itemsets(Rows(np.zeros(1, np.int64), np.empty(0, np.int32)), np.empty
 
 def run(spread: Spread) -> Found:
     job, plan = spread.job, spread.reader.plan
-    itemsets = _search(spread) if plan.baskets else _NO_SETS
+    itemsets = _search(spread)
     plan.note_items(spread.counting)
     return plan.outcome(job, "son", itemsets, partial(_count, spread))
 
@@ -45,7 +45,12 @@ def _search(spread: Spread) -> Itemsets:
             return _two_passes(spread, chunks) if chunks > 1 else _one_pass(spread)
         except Overflow:
             if chunks <= _fewest_chunks(spread):
-                raise _refusal(spread, chunks) from None
+                refusal, plan = _refusal(spread, chunks), spread.reader.plan
+                if not job.settings.by_default:
+                    raise refusal from None
+                plan.set_thresholds(np.maximum(plan.min_counts, refusal.min_count).tolist())
+                plan.floor = plan.min_counts
+                continue
             wanted = son.fewer_chunks(job.log, chunks)
 
 
@@ -103,7 +108,7 @@ def _mine_whole(plan: Plan, settings: Settings, whole: Rows) -> tuple[Itemsets |
     """On an executor: the itemsets, or None if they are too many; and the thresholds."""
     forest = Forest(whole, plan.goal, plan.crew)
     if settings.top:
-        plan.set_thresholds(plan.top_counts(forest, settings.top))
+        plan.set_thresholds(plan.top_counts(plan.kth_counts(forest), settings.top))
     try:
         if not settings.condenses:
             return forest.mine(plan.goal), plan.min_counts

@@ -31,6 +31,7 @@ _FIXES = {
     "MemoryError|Java heap space|exited unexpectedly|ExecutorLostFailure": (
         "If memory ran out, raise the threshold, or spark.executor.memory and spark.driver.memory."
     ),
+    "MALFORMED_(CSV_)?RECORD|Unescaped quote": "Mend that row of the file.",
     "PATH_NOT_FOUND|TABLE_OR_VIEW_NOT_FOUND|UNABLE_TO_INFER_SCHEMA|CANNOT_READ_FILE_FOOTER": (
         "Give --table a Spark table, or the path of Parquet, ORC, CSV or JSON files."
     ),

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession, types
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
 
-from toolkit import syntax
 from toolkit.catalog import find_column, require_column
 from toolkit.errors import ToolkitError, UsageError, listing
 from toolkit.settings import Settings
 from toolkit.spark.cluster import Cluster
 from toolkit.spark.session import cause_of
+from toolkit.spark.where import for_spark
 
 _SUFFIX = re.compile(r"\.(parquet|orc|csv|tsv|json|jsonl|ndjson)(\.(gz|bz2|zst))?/?$", re.I)
 _TEXT = (types.StringType, types.BinaryType)
@@ -102,9 +103,9 @@ def _comparable(field: types.StructField, option: str) -> Column:
 
 
 def _filtered(frame: DataFrame, where: str) -> DataFrame:
-    floats = [field.name for field in frame.schema if isinstance(field.dataType, types.FloatType)]
+    plain = types.StructType([field for field in frame.schema if isinstance(field.dataType, _PLAIN)])
     try:
-        return frame.where(syntax.for_spark(where, "--where", floats))
+        return frame.where(for_spark(where, to_arrow_schema(plain, timezone="UTC").empty_table()))
     except AnalysisException as error:
         raise ToolkitError(
             f"--where does not fit the source: {cause_of(error)} Its columns are: {listing(frame.columns)}."
@@ -124,6 +125,8 @@ def _read(spark: SparkSession, table: str, settings: Settings) -> DataFrame:
 def _read_csv(spark: SparkSession, path: str, separator: str, settings: Settings) -> DataFrame:
     """Keys, items and segments stay text unless all are plain integers, so that 007 is not taken for 7."""
     reader = spark.read.options(header=True, sep=separator, escape='"', mode="FAILFAST", enforceSchema=False)
+    # A value may hold a line break. And unless every column is parsed, a row may have too few or too many.
+    reader = reader.options(multiLine=True, columnPruning=False, unescapedQuoteHandling="RAISE_ERROR")
     guessed = reader.csv(path, inferSchema=True).schema
     exact = {find_column(name, guessed.names) for name in (*settings.tid, settings.item, settings.by) if name}
     fields = [types.StructField(one.name, types.StringType()) if one.name in exact else one for one in guessed]

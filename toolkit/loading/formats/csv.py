@@ -77,11 +77,9 @@ def _table_file(job: Job, file: Input, start: list[str]) -> Source:
     table = render(
         "loading/read_csv", file=file, separator=literal(separator), skip=header.line, width=len(header.names)
     )
-    # DuckDB counts rows where we count lines, and keeps the quotes of a value that is indented.
+    # DuckDB counts rows where we count lines.
     differs = any("\n" in "".join(cells) for line, cells in rows if line <= header.line)
-    differs |= any(f'{separator}  "' in line for line in start) or any(
-        line.count('"') % 2 for line in start[: header.line]
-    )
+    differs |= any(line.count('"') % 2 for line in start[: header.line])
     quick = not differs and separator != " " and _duckdb_reads(job, table)
     source = grid.source(job, file.label, lambda: _records(file.label, _lines(file), separator), header, not quick)
     source.separator = separator

@@ -21,7 +21,7 @@ def read(job: Job, file: Input) -> Source:
     file = file.for_duckdb(job.temporary())
     if "\0" in start:
         raise file.undecodable()
-    is_array = file.suffix not in (".jsonl", ".ndjson") and bool(re.match(r"\s*\[\s*[\[{]", start))
+    is_array = file.suffix not in (".jsonl", ".ndjson") and bool(re.match(r"\s*\[\s*([\[{]|\]\s*$)", start))
     form = literal("array" if is_array else "unstructured")
     table = render("loading/read_json", file=file, form=form)
     try:
@@ -40,7 +40,8 @@ def read(job: Job, file: Input) -> Source:
 
 def _column(key: str | None, has_lists: bool, is_nested: bool) -> Column:
     pointer = "" if key is None else "/" + key.replace("~", "~0").replace("/", "~1")
-    value = Sql("json" if key is None else f"json_extract(json, {literal(pointer)})")
+    record = "json" if is_nested else "as_written"
+    value = Sql(record if key is None else f"json_extract({record}, {literal(pointer)})")
     if is_nested:
         return Column(value, "JSON")
     return Column(render("loading/json_value", value=value, as_list=has_lists), TEXTS if has_lists else TEXT)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from toolkit.catalog import find_column
 from toolkit.errors import ToolkitError, listing
@@ -15,6 +16,10 @@ from toolkit.loading.files import Input, archive
 from toolkit.loading.source import Job, Record, Source
 
 _MOST_CELLS = 100_000_000
+# A cell with a formula and no value. Of the type "str", an empty value is the empty text.
+_UNCOMPUTED = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?:(?![^>]*t="str"[^>]*><f[^<]*(?:</f>)?<v))[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def read(job: Job, file: Input) -> Source:
@@ -29,8 +34,45 @@ def read(job: Job, file: Input) -> Source:
     rows = grid.head(records(), job.request)
     if job.request.layout == "baskets":
         shape = find_shape(job, label, rows)
+        _check_formulas(job, file, sheet, grid.Header([], shape.line))
         return Source(label, job.spool(label, grid.content(records(), shape.line)), shape.columns)
-    return grid.source(job, label, records, grid.find_header(job, label, rows))
+    header = grid.find_header(job, label, rows)
+    _check_formulas(job, file, sheet, header)
+    return grid.source(job, label, records, header)
+
+
+def _check_formulas(job: Job, file: Input, sheet: CalamineSheet, header: grid.Header) -> None:
+    """Refuse data that only a spreadsheet could work out: programs often save a formula without its value."""
+    with archive(file) as parts:
+        cells = _UNCOMPUTED.findall(_sheet_xml(parts, sheet.name))
+    if not cells:
+        return
+    totals = {line for line, row in grid.content(_records(sheet), header.line) if grid.is_total(row)}
+    names = dict(enumerate(header.names, 1 + (sheet.start or (0, 0))[1]))
+    for letters, line in cells:
+        name = names.get(_column_number(letters))
+        if int(line) >= header.line and int(line) not in totals and not find_column(name or "", job.request.ignore):
+            raise ToolkitError(
+                f"{file.label}, cell {(letters + line).decode()}: the formula was saved without its value. Open "
+                f"the file in a spreadsheet and save it{f', or give --ignore {name!r}' if name else ''}."
+            )
+
+
+def _sheet_xml(parts: ZipFile, name: str) -> bytes:
+    """The part of a workbook that holds a sheet's cells."""
+    book = next(part for part in parts.namelist() if part.lower().endswith("workbook.xml"))
+    links = next(part for part in parts.namelist() if part.lower().endswith("workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(parts.read(links))}
+    entry = next(
+        one for one in ElementTree.fromstring(parts.read(book)).iterfind(".//{*}sheet") if one.get("name") == name
+    )
+    target = targets[next(value for key, value in entry.items() if key.endswith("}id"))]
+    return parts.read(next(part for part in parts.namelist() if part.lower().endswith(target.lower().lstrip("/"))))
+
+
+def _column_number(letters: bytes) -> int:
+    """1 for A, 27 for AA."""
+    return sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
 
 
 def _check_extent(file: Input, parts: ZipFile) -> None:
@@ -38,24 +80,28 @@ def _check_extent(file: Input, parts: ZipFile) -> None:
     for part in parts.namelist():
         with parts.open(part) as stream:
             corner = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', stream.read(4096))
-        if corner:
-            width = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(corner[1])))
-            if width * int(corner[2]) > _MOST_CELLS:
-                raise ToolkitError(
-                    f"{file.label} has a sheet that spans over {_MOST_CELLS:,} cells, to "
-                    f"{(corner[1] + corner[2]).decode()}. Delete the stray cells, or save it as CSV."
-                )
+        if corner and _column_number(corner[1]) * int(corner[2]) > _MOST_CELLS:
+            raise ToolkitError(
+                f"{file.label} has a sheet that spans over {_MOST_CELLS:,} cells, to "
+                f"{(corner[1] + corner[2]).decode()}. Delete the stray cells, or save it as CSV."
+            )
 
 
 def _chosen_sheet(job: Job, file: Input, workbook: CalamineWorkbook) -> CalamineSheet:
-    """The sheet that was named, or the only one that can hold the data."""
+    """The sheet that was named, or the only visible one that can hold the data."""
     request, sheet_named = job.request, partial(workbook.get_sheet_by_name, load_merged_cells=True)
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if request.sheet is not None:
         if name := find_column(request.sheet, names):
             return sheet_named(name)
         raise ToolkitError(f"{file.label} has no sheet {request.sheet!r}. Give --sheet one of: {listing(names)}.")
-    sheets = [sheet for sheet in map(sheet_named, names) if sheet.start is not None]
+    hidden = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible]
+    sheets = [sheet_named(name) for name in names if name not in hidden]
+    sheets = [sheet for sheet in sheets if sheet.start is not None]
+    if hidden and not sheets:
+        raise ToolkitError(
+            f"{file.label} shows only empty sheets. For a hidden one: {request.command(sheet=hidden[0])}"
+        )
     if not sheets:
         raise ToolkitError(f"{file.label} is empty. Check the export that made it.")
     wanted = grid.wanted_columns(request)
@@ -65,8 +111,8 @@ def _chosen_sheet(job: Job, file: Input, workbook: CalamineWorkbook) -> Calamine
         raise ToolkitError(
             f"{file.label} has several sheets: {listing(names)}. Choose one: {request.command(sheet=chosen.name)}"
         )
-    if len(sheets) > 1:
-        unread = listing(sheet.name for sheet in sheets if sheet is not chosen)
+    if len(sheets) > 1 or hidden:
+        unread = listing([*(sheet.name for sheet in sheets if sheet is not chosen), *hidden])
         job.notes.append(f"Read sheet {chosen.name!r} of {file.label}, and not: {unread}.")
     return chosen
 

@@ -1,10 +1,11 @@
 """XML files, folders and zips, streamed through expat. Entities are refused, and nothing is unpacked."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 from xml.parsers import expat
 
 from toolkit.errors import ToolkitError, UsageError, listing
@@ -64,10 +65,14 @@ def _parse(label: str, stream: IO[bytes], encoding: str | None, collector: Colle
     parser.EndElementHandler = collector.end
     parser.CharacterDataHandler = collector.text
     parser.EntityDeclHandler = parser.SkippedEntityHandler = _refuse_entity
+    guards: list[Any] = []
+    parser.NotStandaloneHandler = lambda: guards.append(_attribute_guard()) or 1  # type: ignore[func-returns-value]
     source = io.TextIOWrapper(stream, encoding) if encoding else stream
     try:
         while chunk := source.read(_CHUNK):
             parser.Parse(chunk, False)
+            for guard in guards[:1]:
+                guard.Parse(chunk, False)
             yield from collector.take(parser.CurrentLineNumber)
         parser.Parse(b"", True)
     except expat.ExpatError as error:
@@ -77,6 +82,26 @@ def _parse(label: str, stream: IO[bytes], encoding: str | None, collector: Colle
         fix = " Give the right --encoding." if "codec" in str(error) or "encoding" in str(error) else ""
         raise malformed(label, parser.CurrentLineNumber, f"{error}.{fix}") from None
     yield from collector.take(parser.CurrentLineNumber)
+
+
+def _attribute_guard() -> Any:
+    """A second parser, for a document with an external DTD: there expat drops an attribute's entities unseen.
+
+    It has no handler for tags, and so is given them as written, a long one in several pieces.
+    """
+    guard: Any = expat.ParserCreate()
+    unfinished = ""
+
+    def check(markup: str) -> None:
+        nonlocal unfinished
+        markup = unfinished + markup
+        if entity := re.search(r"&(?!(?:amp|lt|gt|quot|apos);)([^#;&\s]+);", markup):
+            _refuse_entity(entity[1])
+        unfinished = "".join(re.findall(r"&[^;&\s]*$", markup))
+
+    guard.DefaultHandler = check
+    guard.CharacterDataHandler = guard.CommentHandler = guard.ProcessingInstructionHandler = lambda *text: None
+    return guard
 
 
 def _refuse_entity(name: str, *details: object) -> NoReturn:
