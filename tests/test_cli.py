@@ -161,7 +161,7 @@ def test_exports_read_back_and_hold_no_formula(tmp_path):
         assert stat.S_IMODE(path.stat().st_mode) & 0o600 == 0o600
         readers = [records(duckdb.sql(f"FROM '{path}'"))]
         if ending != "json":
-            how = {"float_precision": "round_trip"} if ending == "csv" else {}  # pandas 2 needs it for 1e999
+            how = {"engine": "pyarrow"} if pd.__version__ < "3" else {}  # as the manual says
             readers.append(getattr(pd, f"read_{ending}")(path, **how).to_dict("records"))
         else:
             assert list(pd.read_json(path)["conviction"]) == pytest.approx([rule["conviction"] for rule in expected])

@@ -168,7 +168,7 @@ def test_csv_with_line_breaks_and_ragged_rows(spark, tmp_path):
     assert as_dict(mine(str(path), spark=MASTER, min_count=1).itemsets) == oracle.frequent([["a", "c\nd"]], 1)
     for ragged in ("2,b", "2,b,x,y"):
         path.write_text(f"tid,item,note\n1,a,x\n{ragged}\n")
-        with pytest.raises(toolkit.ToolkitError, match="Mend that row"):
+        with pytest.raises(toolkit.ToolkitError, match="too few or too many"):
             mine(str(path), spark=MASTER, min_count=1)
 
 

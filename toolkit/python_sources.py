@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from itertools import accumulate, chain
 from typing import Any
+from uuid import UUID
 
 import duckdb
 
@@ -73,11 +74,13 @@ def _typed(values: list[Any]) -> Any:
     """An Arrow array of the values, which must have a type in common that alters none."""
     import pyarrow as pa
 
+    kinds = set(map(type, values))
+    if kinds - {type(None)} == {UUID}:  # which only recent versions of Arrow recognise
+        return pa.array([value and value.bytes for value in values], pa.uuid())
     try:
         array = pa.array(values, from_pandas=True)  # NaN pads a frame's rows
     except (pa.ArrowException, OverflowError, TypeError) as error:
         raise UsageError(f"The items must all have one type, such as text or integer: {error}") from None
-    kinds = set(map(type, values))
     if (bool in kinds and array.type != pa.bool_()) or (date in kinds and any(issubclass(k, datetime) for k in kinds)):
         raise UsageError("The items must all have one type, such as text or integer.")  # Arrow would merge them
     return array.cast(pa.string()) if array.type == pa.null() else array

@@ -22,6 +22,7 @@ from toolkit.job import Log
 from toolkit.syntax import first_line
 
 _LOGGERS = ("DataFrameQueryContextLogger", "SQLQueryContextLogger")  # they print what is raised anyway
+_NAMED_CAUSE = r"\[(?!FAILED_READ_FILE.NO_HINT)[A-Z_.]+\]"
 _MASTERS = "--spark takes a master such as local[4], spark://host:7077 or yarn."
 _FIXES = {
     "No module named|PYTHON_VERSION_MISMATCH|Cannot run program": (
@@ -31,7 +32,7 @@ _FIXES = {
     "MemoryError|Java heap space|exited unexpectedly|ExecutorLostFailure": (
         "If memory ran out, raise the threshold, or spark.executor.memory and spark.driver.memory."
     ),
-    "MALFORMED_(CSV_)?RECORD|Unescaped quote": "Mend that row of the file.",
+    "MALFORMED_(CSV_)?RECORD|Unescaped quote": "A row has too few or too many values, or a stray quote. Mend that row.",
     "PATH_NOT_FOUND|TABLE_OR_VIEW_NOT_FOUND|UNABLE_TO_INFER_SCHEMA|CANNOT_READ_FILE_FOOTER": (
         "Give --table a Spark table, or the path of Parquet, ORC, CSV or JSON files."
     ),
@@ -114,6 +115,6 @@ def cause_of(error: Exception) -> str:
         text = raised[-1]
     elif isinstance(error, Py4JJavaError):
         causes = re.findall(r"^(?:Caused by)?: (.*)", text, re.M)
-        text = next((cause for cause in causes if re.search(r"\[[A-Z_.]+\]", cause)), (causes or [text])[-1])
+        text = next((cause for cause in causes if re.search(_NAMED_CAUSE, cause)), (causes or [text])[-1])
     line = re.sub(r"^(?:[a-z]\w*\.)+| SQLSTATE: .*", "", first_line(Exception(text)))
     return line if len(line) <= 300 else line[:297] + "..."

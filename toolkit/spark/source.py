@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession, types
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
 
 from toolkit.catalog import find_column, require_column
 from toolkit.errors import ToolkitError, UsageError, listing
@@ -103,9 +102,9 @@ def _comparable(field: types.StructField, option: str) -> Column:
 
 
 def _filtered(frame: DataFrame, where: str) -> DataFrame:
-    plain = types.StructType([field for field in frame.schema if isinstance(field.dataType, _PLAIN)])
+    plain = [_named(field.name) for field in frame.schema if isinstance(field.dataType, _PLAIN)]
     try:
-        return frame.where(for_spark(where, to_arrow_schema(plain, timezone="UTC").empty_table()))
+        return frame.where(for_spark(where, frame.select(plain).limit(0).toArrow()))
     except AnalysisException as error:
         raise ToolkitError(
             f"--where does not fit the source: {cause_of(error)} Its columns are: {listing(frame.columns)}."
