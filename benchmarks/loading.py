@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from toolkit.syntax import literal
+from toolkit.db.quoting import literal
 
 _ITEM = "'item ' || hash(i) % 20000"
 _OTHERS = (

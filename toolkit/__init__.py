@@ -6,25 +6,27 @@ The work is imported on first use, so that the command can take charge of Ctrl-C
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from toolkit.errors import LockedError, ToolkitError, ToolkitWarning, TooManyItemsets, UsageError
-from toolkit.progress import Progress
+from toolkit.common.errors import LockedError, ToolkitError, ToolkitWarning, TooManyItemsets, UsageError
+from toolkit.common.progress import Progress
+
+__version__ = "0.1.0"
 
 _HOMES = {
     "LoadReport": "loading",
-    "Result": "results",
-    "demo": "shop",
-    "export": "exporting",
+    "Result": "result",
+    "demo": "demo_shop",
+    "export": "results.export",
     "load": "loading",
-    "mine": "mining",
-    "open": "results",
+    "mine": "api",
+    "open": "result",
 }
 
 if TYPE_CHECKING:
-    from toolkit.exporting import export
+    from toolkit.api import mine
+    from toolkit.demo_shop import demo
     from toolkit.loading import LoadReport, load
-    from toolkit.mining import mine
-    from toolkit.results import Result, open
-    from toolkit.shop import demo
+    from toolkit.result import Result, open
+    from toolkit.results.export import export
 else:
 
     def __getattr__(name: str) -> object:

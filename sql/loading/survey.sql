@@ -1,6 +1,6 @@
--- A row is a fate of rows: how many have it, the values in each column, and a misfit for each test.
+-- A row is a kind of rows: how many have it, the values in each column, and a misfit for each test.
 SELECT
-    {{ fate }} AS fate,
+    {{ row_kind }} AS row_kind,
     count(*),
     {% for cell in cells %}
     count({{ cell }}),
@@ -9,4 +9,4 @@ SELECT
     min(CASE WHEN NOT ({{ fits }}) THEN {{ cell }} END),
     {% endfor %}
 FROM (FROM ({{ rows }}){% if limit %} LIMIT {{ limit }}{% endif %})
-GROUP BY fate
+GROUP BY row_kind

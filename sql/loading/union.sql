@@ -1,7 +1,4 @@
 -- A row is a row of one of the files.
-{% for columns, source in sources %}
-SELECT {% for column in columns %}{{ column }}, {% endfor %} FROM {{ source.table }}
-{% if not loop.last %}
-UNION ALL
-{% endif %}
+{% for columns, table in sources %}
+{% if not loop.first %}UNION ALL {% endif %}SELECT {{ columns | commas }} FROM {{ table }}
 {% endfor %}

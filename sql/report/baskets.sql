@@ -1,6 +1,7 @@
 -- A row is a basket that holds all the items.
+{% set keys = tids | commas %}
 {% set conditions %}
-{% for tid in tids %}{{ tid }} IS NOT NULL{% if not loop.last %} AND {% endif %}{% endfor %}
+{{ tids | each("{} IS NOT NULL") | all_of -}}
 {% if by %} AND {{ by }} IS NOT DISTINCT FROM {{ segment }}{% endif %}
 {% if where %} AND {{ where }}{% endif %}
 {% endset %}

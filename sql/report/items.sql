@@ -1,6 +1,6 @@
 -- A row is an item of a segment that is among its most frequent, or that the report names.
 SELECT segment_id, id, CAST(item AS VARCHAR) AS text, count
-FROM {{ items }}
+FROM {{ stored.items }}
 WHERE segment_id IN ({{ segments }})
 QUALIFY row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, id ASC) <= {{ most }}
     OR id IN (SELECT unnest(CAST({{ named }} AS INTEGER[])))

@@ -5,7 +5,7 @@ WITH firsts AS (
         segment_id,
         count(*) AS among,
         unnest(min_by((ids, count), (len(ids) = 1, -count, ids), {{ most }})) AS itemset
-    FROM _toolkit_itemsets
+    FROM {{ stored.itemsets }}
     WHERE segment_id IN ({{ segments }})
     GROUP BY segment_id
 )

@@ -1,5 +1,5 @@
 -- A row is one of the largest segments. A run without --by has one.
 SELECT segment_id, CAST(segment AS VARCHAR), baskets, min_count
-FROM _toolkit_run
+FROM {{ stored.run }}
 ORDER BY baskets DESC, segment_id ASC
 LIMIT {{ most }}

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from load_support import loader  # noqa: F401 (the fixture `load`)
 
-from toolkit.syntax import literal
+from toolkit.db.quoting import literal
 
 ORDERS = """<shop xmlns:n="urn:x">
   <order id="1"><line><n:sku>a &amp; b</n:sku></line><line><sku><![CDATA[ c ]]></sku></line></order>

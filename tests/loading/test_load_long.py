@@ -4,7 +4,7 @@ import pytest
 from load_support import loader  # noqa: F401 (the fixture `load`)
 
 import toolkit
-from toolkit.loading import survey
+from toolkit.loading.inference import survey
 
 HEADER = b"tid,item,n,day,note\n"
 REGULAR = b"1,a,2,2024-01-31,x\n" * 3000

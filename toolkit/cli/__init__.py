@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from toolkit.temporary import remove_temporary_folders
+from toolkit.common.temporary import remove_temporary_folders
 
 _GRACE = 0.7  # seconds from a signal to leaving, whether or not the work has noticed
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -33,8 +33,8 @@ def _run() -> int:
     _on_signal(lambda: _leave(_INTERRUPTED))  # there is nothing to clean up yet
     from toolkit.cli.app import app
     from toolkit.cli.terminal import say, show_notes
-    from toolkit.connections import plain_errors
-    from toolkit.errors import ToolkitError
+    from toolkit.common.errors import ToolkitError
+    from toolkit.db.connections import plain_errors
 
     try:
         _on_signal(_interrupt)

@@ -2,51 +2,48 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
-from typer import Argument, Option
+from typer import Argument
 
 import toolkit
-from toolkit.cli.options import Db, Json, Quiet
+from toolkit.cli.options import Db, Json, Quiet, Switch, Text, Texts, one_of, option
 from toolkit.cli.terminal import printable, progress_line, say
-from toolkit.loading import LoadReport
+from toolkit.loading import LoadReport, request
 
-Text = str | None
-Texts = list[str] | None
+_TABLE, _COLUMNS, _FILE = "The table", "Baskets and items", "Reading the file"
+Layouts: Any = one_of(get_args(request.Layout))
+FileFormats: Any = one_of(get_args(request.Format))
+Marks: Any = one_of(get_args(request.DecimalMark))
+Orders: Any = one_of(get_args(request.DateOrder))
 
 
 def load(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Files, a folder or zip of XML, or - for stdin.")],
     db: Db,
-    table: Annotated[str, Option(metavar="NAME", help="The table to write.")] = "baskets",
+    table: Annotated[str, option(_TABLE, "NAME", "The table to write.")] = "baskets",
+    replace: Annotated[bool, option(_TABLE, None, "Replace the table if it exists.", "--replace")] = False,
+    append: Annotated[bool, option(_TABLE, None, "Add to the table if it exists.", "--append")] = False,
+    memory_limit: Annotated[Text, option(_TABLE, "SIZE", "For writing it, such as 2GB.")] = None,
     layout: Annotated[
-        str,
-        Option(
-            metavar="lines|baskets|matrix|table",
-            help="A row is an order line, a list of items, a row of 0/1 marks, or a case with attributes.",
-        ),
-    ] = "lines",
-    tid: Annotated[Texts, Option(metavar="COLUMN", help="Names the basket; repeat for a composite key.")] = None,
-    item: Annotated[Text, Option(metavar="COLUMN", help="Holds the item. In XML, an element path.")] = None,
-    replace: Annotated[bool, Option("--replace", help="Replace the table if it exists.")] = False,
-    append: Annotated[bool, Option("--append", help="Add to the table if it exists.")] = False,
-    split: Annotated[Text, Option(metavar="TEXT", help="Split a cell into items at this text.")] = None,
-    ignore: Annotated[Texts, Option(metavar="COLUMN", help="Leave a column out; repeatable.")] = None,
-    numbered: Annotated[bool, Option("--numbered", help="No column is an id: number the rows.")] = False,
-    bins: Annotated[int | None, Option(metavar="N", help="Bins for a table's numbers (4); 0 for none.")] = None,
-    categorical: Annotated[Texts, Option(metavar="COLUMN", help="Do not bin this column; repeatable.")] = None,
-    format: Annotated[Text, Option(metavar="csv|parquet|json|xlsx|arff|xml", help="Default: by extension.")] = None,
-    encoding: Annotated[Text, Option(metavar="NAME", help="Such as cp1252 or utf-16. Default: UTF-8.")] = None,
-    separator: Annotated[Text, Option(metavar="CHAR", help="Or comma, semicolon, tab, space, pipe.")] = None,
-    header: Annotated[bool | None, Option("--header/--no-header", help="Whether a row names the columns.")] = None,
-    totals: Annotated[
-        bool | None, Option("--totals/--no-totals", help="Whether a row such as Total,1,501 holds totals.")
-    ] = None,
-    skip: Annotated[int | None, Option(metavar="N", help="Lines to pass over at the top.")] = None,
-    sheet: Annotated[Text, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
-    decimal: Annotated[Text, Option(metavar=".|,", help="The decimal mark, where it is in doubt.")] = None,
-    dates: Annotated[Text, Option(metavar="dmy|mdy", help="The order of dates like 01/02/2024.")] = None,
-    memory_limit: Annotated[Text, Option(metavar="SIZE", help="Such as 2GB.")] = None,
+        Layouts, option(_COLUMNS, None, "A row is an order line, a list of items, 0/1 marks, or a case's attributes.")
+    ] = Layouts.lines,
+    tid: Annotated[Texts, option(_COLUMNS, "COLUMN", "Names the basket; repeat for a composite key.")] = None,
+    item: Annotated[Text, option(_COLUMNS, "COLUMN", "Holds the item. In XML, an element path.")] = None,
+    split: Annotated[Text, option(_COLUMNS, "TEXT", "Split a cell into items at this text.")] = None,
+    ignore: Annotated[Texts, option(_COLUMNS, "COLUMN", "Leave a column out; repeatable.")] = None,
+    numbered: Annotated[bool, option(_COLUMNS, None, "No column is an id: number the rows.", "--numbered")] = False,
+    bins: Annotated[int | None, option(_COLUMNS, "N", "Bins for a table's numbers (4); 0 for none.")] = None,
+    categorical: Annotated[Texts, option(_COLUMNS, "COLUMN", "Do not bin this column; repeatable.")] = None,
+    format: Annotated[FileFormats | None, option(_FILE, None, "Default: by extension.")] = None,
+    encoding: Annotated[Text, option(_FILE, "NAME", "Such as cp1252 or utf-16. Default: UTF-8.")] = None,
+    separator: Annotated[Text, option(_FILE, "CHAR", "Or comma, semicolon, tab, space, pipe.")] = None,
+    header: Annotated[Switch, option(_FILE, None, "Whether a row names the columns.", "--header/--no-header")] = None,
+    totals: Annotated[Switch, option(_FILE, None, "Whether Total,1,501 is totals.", "--totals/--no-totals")] = None,
+    skip: Annotated[int | None, option(_FILE, "N", "Lines to pass over at the top.")] = None,
+    sheet: Annotated[Text, option(_FILE, "NAME", "The sheet of a workbook.")] = None,
+    decimal: Annotated[Marks | None, option(_FILE, None, "The decimal mark, where it is in doubt.")] = None,
+    dates: Annotated[Orders | None, option(_FILE, None, "The order of dates like 01/02/2024.")] = None,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:

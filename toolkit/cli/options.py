@@ -1,25 +1,45 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-Db = Annotated[Path, Option("--db", envvar="TOOLKIT_DB", metavar="FILE", help="The DuckDB database.")]
-Schema = Annotated[str, Option(metavar="NAME", help="The schema that holds the results.")]
-Quiet = Annotated[bool, Option("--quiet", "-q", help="No progress and no summary.")]
-Json = Annotated[bool, Option("--json", help="Print the summary as JSON, on stdout.")]
+SOURCE, OUTPUT = "The source", "Output"
+Text = str | None
+Texts = list[str] | None
+Number = int | None
+Switch = bool | None
 
-Query = Annotated[str | None, Option(metavar="SELECT", help="A query to read instead of a table.")]
-Tid = Annotated[list[str] | None, Option(metavar="COLUMN", help="The basket column; repeat for a composite key.")]
-Item = Annotated[str | None, Option(metavar="COLUMN", help="The item column.")]
-SourceWhere = Annotated[str | None, Option(metavar="EXPR", help="Read only the rows for which this SQL holds.")]
+
+def option(group: str | None, metavar: str | None, help: str, *flags: str) -> Any:
+    """An option that the help lists under `group`."""
+    return Option(*flags, metavar=metavar, help=help, rich_help_panel=group, show_default=not flags)
+
+
+def one_of(choices: Iterable[str]) -> Any:
+    return StrEnum("Choice", {choice: choice for choice in choices})
+
+
+Db = Annotated[Path, Option("--db", envvar="TOOLKIT_DB", metavar="FILE", help="The DuckDB database.")]
+Schema = Annotated[str, option(OUTPUT, "NAME", "The schema that holds the results.")]
+Quiet = Annotated[bool, option(OUTPUT, None, "No progress and no summary.", "--quiet", "-q")]
+Json = Annotated[bool, option(OUTPUT, None, "Print the summary as JSON, on stdout.", "--json")]
+
+OtherTable = Annotated[str | None, option(SOURCE, "NAME", "A table of baskets, by default with the mined columns.")]
+Query = Annotated[str | None, option(SOURCE, "SELECT", "A query to read instead of a table.")]
+Tid = Annotated[list[str] | None, option(SOURCE, "COLUMN", "The basket column; repeat for a composite key.")]
+Item = Annotated[str | None, option(SOURCE, "COLUMN", "The item column.")]
+SourceWhere = Annotated[str | None, option(SOURCE, "EXPR", "Read only the rows for which this SQL holds.")]
 
 Best = Annotated[bool, Option("--best", help="Only rules that are significant and not redundant.")]
-Format = Annotated[
-    str | None,
-    Option("--format", metavar="table|csv|json|parquet", help="[default: by the ending of -o, else table]"),
-]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to stdout.")]
-Limit = Annotated[int | None, Option(metavar="N", help="The most rows. [default: 20 in a table, else all]")]
 Varied = Annotated[bool, Option("--varied", help="Skip a rule if earlier rules name all its items.")]
+Where = Annotated[str | None, option(None, "EXPR", 'SQL on the columns, such as "lift > 2 AND count >= 50".')]
+Sort = Annotated[str | None, option(None, "ORDER", 'A column, best first; or SQL, such as "count ASC, lift DESC".')]
+
+Formats: Any = one_of(["table", "csv", "json", "parquet"])
+OutputFormat = Annotated[Formats | None, option(OUTPUT, None, "[default: by the ending of -o, else table]", "--format")]
+OutputFile = Annotated[Path | None, option(OUTPUT, "FILE", "Write here, not to stdout.", "--output", "-o")]
+Limit = Annotated[int | None, option(OUTPUT, "N", "The most rows. [default: 20 in a table, else all]")]

@@ -2,23 +2,29 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import toolkit
 from toolkit.cli.terminal import say, table
-from toolkit.database import Relation, projected
-from toolkit.exporting import FORMATS
-from toolkit.files import replacing
-from toolkit.settings import choice
-from toolkit.syntax import commas, name
+from toolkit.db.database import Relation, projected
+from toolkit.db.quoting import commas, name
+from toolkit.results.output_files import replacing
 
 _TABLE_ROWS = 20
 _WIDE = {"antecedent", "consequent", "items", "antecedent_count", "consequent_count", "log_p_value"}
 _CONSTANT_IN_BEST = {"significant", "redundant"}
 
 
+def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
+    """A command's parameters that go to the library as they are."""
+    return {
+        name: value for name, value in parameters.items() if name not in ("db", "schema", "format", "output", "limit")
+    }
+
+
 class Output:
     def __init__(self, format: str | None, path: Path | None, limit: int | None) -> None:
-        self.format = format and choice("format", format, ("table", *FORMATS))
+        self.format = format
         self.as_table = format == "table" or not (format or path)
         self._path, self._cut = path, self.as_table and limit is None
         if format == "parquet" and not path and sys.stdout.isatty():

@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from toolkit.errors import ToolkitWarning
-from toolkit.progress import Listener, Progress, ignore
+from toolkit.common.errors import ToolkitWarning
+from toolkit.common.progress import Listener, Progress
 
 _CLEAR_LINE = "\r\x1b[K"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -77,10 +77,10 @@ def _width(text: str) -> int:
 
 
 @contextmanager
-def progress_line(quiet: bool = False) -> Iterator[Listener]:
+def progress_line(quiet: bool = False) -> Iterator[Listener | None]:
     """Show the current step on a terminal, once the work has taken long enough to wonder about."""
     if quiet or not sys.stderr.isatty():
-        yield ignore
+        yield None
         return
     latest, done, began = [Progress("Starting")], threading.Event(), time.monotonic()
 

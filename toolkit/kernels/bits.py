@@ -1,15 +1,20 @@
 """Bit vectors over weighted paths: an item's vector says which paths hold it.
 
 A path of weight w has a bit for each binary digit set in w. All the bits of a word stand for the same
-digit, so a count is the sum of each word's population count, shifted by that word's digit.
+digit, so a count is the sum of each word's population count, shifted by that word's digit. For the paths
+p, q and r, of weights 1, 3 and 2:
+
+    digits        0       1
+    bits        p q     q r
+    item a      1 1     1 0     is in p and q: a count of 2 + (1 << 1) = 4
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from toolkit.kernels.fptree import Paths
 from toolkit.kernels.runtime import Array, inner, ix, popcount
-from toolkit.kernels.tree import Paths
 
 WORDS = 1 << 24  # the most that one thread holds
 

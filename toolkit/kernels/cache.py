@@ -21,8 +21,8 @@ def folder() -> Path:
 
 
 def is_loaded() -> bool:
-    return f"{__package__}.growth" in sys.modules
+    return f"{__package__}.fpgrowth" in sys.modules
 
 
 def is_compiled() -> bool:
-    return any(folder().glob("growth.*.kernel"))
+    return any(folder().glob("fpgrowth.*.kernel"))

@@ -1,7 +1,11 @@
 """The candidate counter: how many baskets hold each of some given itemsets.
 
 The itemsets form a trie, rarest item first. The FP-tree gives the baskets of each first item, and below
-that every trie node costs one intersection of bit vectors.
+that every trie node costs one intersection of bit vectors. The trie lies in depth-first order:
+
+    ranks    .  d  b  a  a  c  a      the sets dba, da and ca
+    depths   0  1  2  3  2  1  2
+    sizes    .  4  2  1  1  2  1      of each node's subtree, by which it is skipped
 """
 
 from typing import NamedTuple
@@ -10,21 +14,21 @@ import numpy as np
 
 from toolkit.kernels import bits
 from toolkit.kernels.bits import Vectors
-from toolkit.kernels.rows import Rows
-from toolkit.kernels.runtime import NEXT_ROOT, STOP, Array, Crew, fetch_add, inner, ix, kernel
-from toolkit.kernels.tree import (
+from toolkit.kernels.fptree import (
     Cells,
     Paths,
     Tree,
+    build_tree,
     clear_tally,
     empty_paths,
     gather,
     narrow,
     parent_of,
-    plant,
     ranks_of,
     trie,
 )
+from toolkit.kernels.rows import Rows
+from toolkit.kernels.runtime import NEXT_ROOT, STOP, Array, Workers, fetch_add, inner, ix, kernel
 
 
 class _Trie(NamedTuple):
@@ -35,33 +39,30 @@ class _Trie(NamedTuple):
     sizes: Array
 
 
-class Counter:
-    """Counts itemsets over one lot of baskets after another. `frequencies` need only be roughly right."""
+class SetCounter:
+    """Counts given itemsets in any baskets. `frequencies` need only be roughly right."""
 
-    def __init__(self, sets: Rows, frequencies: Array, crew: Crew) -> None:
+    def __init__(self, sets: Rows, frequencies: Array, workers: Workers) -> None:
         used = np.flatnonzero(sets.frequencies(len(frequencies)))
         self._order = used[np.argsort(-frequencies[used], kind="stable")]
-        self._frequencies, self._crew = frequencies, crew
-        cells, ends = crew.one(trie, sets, ranks_of(self._order[::-1], len(frequencies)))
+        self._frequencies, self._workers = frequencies, workers
+        cells, ends = workers.one(trie, sets, ranks_of(self._order[::-1], len(frequencies)))
         nodes = np.count_nonzero(cells.weights > 0) + 1
         self._trie = _Trie(*np.zeros((3, nodes), np.int32))
-        self._node_of = crew.one(_depth_first, cells, len(used), self._trie)[ends]
-        self._totals = np.zeros(nodes, np.int64)
+        self._node_of = workers.one(_depth_first, cells, len(used), self._trie)[ends]
 
-    def add(self, baskets: Rows) -> None:
-        tree = plant(baskets, self._order, self._frequencies, self._crew)
+    def counts_in(self, baskets: Rows) -> Array:
+        totals = np.zeros(len(self._trie.ranks), np.int64)
+        tree = build_tree(baskets, self._order, self._frequencies, self._workers)
         roots, ranks = np.flatnonzero(self._trie.depths == 1), len(self._order)
 
         def count(status: Array) -> None:
             paths = empty_paths(baskets.size, len(baskets.items), ranks)
             room = np.empty(ranks, np.int32), np.full(ranks, -1, np.int32), np.empty(ranks + 1, np.int64)
-            _count(tree, self._trie, roots, self._totals, status, paths, bits.empty_vectors(), *room)
+            _count(tree, self._trie, roots, totals, status, paths, bits.empty_vectors(), *room)
 
-        self._crew.search(count, len(roots))
-
-    @property
-    def counts(self) -> Array:
-        return self._totals[self._node_of]
+        self._workers.search(count, len(roots))
+        return totals[self._node_of]
 
 
 @kernel

@@ -1,14 +1,20 @@
-"""Gathers (basket, item) lines, in any order, into baskets; and deals them out to chunks."""
+"""Gathers (basket, item) lines, in any order, into baskets; and deals them out to chunks.
+
+It is a counting sort: each basket's lines are counted, and then scattered to its stretch of one array.
+
+    baskets  2 0 2 0 2      becomes     starts  0     2     4
+    items    5 7 1 3 5                  items   7 3 | 5 1 |       with the second 5 dropped
+"""
 
 import numpy as np
 
 from toolkit.kernels.rows import Rows, offsets, tally
 from toolkit.kernels.runtime import Array, ix, kernel
 
-Lines = tuple[Array, Array]  # basket numbers and item ids, both int32. Item 0 is "no item".
+LineArrays = tuple[Array, Array]  # basket numbers and item ids, both int32. Item 0 is "no item".
 
 
-def group(batches: list[Lines], numbers: int, ids: int) -> Rows:
+def group(batches: list[LineArrays], numbers: int, ids: int) -> Rows:
     """One row for each basket number that occurs, in order, with repeats removed. Empties `batches`."""
     lengths = np.zeros(numbers, np.int64)
     for baskets, _ in batches:
@@ -22,7 +28,7 @@ def group(batches: list[Lines], numbers: int, ids: int) -> Rows:
     return Rows(starts, items[: starts[-1]])
 
 
-def deal(lines: Lines, chunks: int) -> list[Lines]:
+def deal(lines: LineArrays, chunks: int) -> list[LineArrays]:
     """Share lines among chunks. A basket goes whole to one, where its number is `basket // chunks`."""
     baskets, items = lines
     chunk = np.empty(len(baskets), np.int32)

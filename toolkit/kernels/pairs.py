@@ -1,34 +1,38 @@
-"""A counter for every pair of frequent items: a triangular matrix, or triples where that is smaller."""
+"""A counter for every pair of frequent items: a triangular matrix, or triples where that is smaller.
+
+matrix    (1,0) | (2,0) (2,1) | (3,0) (3,1) (3,2)     the pair of ranks (i, j) is at i (i - 1) / 2 + j
+triples   (i, j, count), only for the pairs that occur
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from toolkit.kernels.goal import Goal, Overflow
-from toolkit.kernels.growth import Forest
-from toolkit.kernels.rows import Itemsets, Rows, offsets
+from toolkit.common.errors import Overflow
+from toolkit.kernels.fpgrowth import TreeMiner
+from toolkit.kernels.fptree import Paths, Tree, clear_tally, gather
+from toolkit.kernels.limits import ItemLimits
+from toolkit.kernels.rows import CountedSets, Rows, offsets
 from toolkit.kernels.runtime import FOUND, NEXT_ROOT, STOP, Array, fetch_add, ix, kernel
-from toolkit.kernels.tree import Paths, Tree, clear_tally, gather
 
 
 class PairCounts(NamedTuple):
-    itemsets: Itemsets  # the frequent items and pairs
+    itemsets: CountedSets  # the frequent items and pairs
     structure: str  # "matrix" or "triples"
     size: int  # in bytes
     occurring: int
 
 
-def count(forest: Forest, goal: Goal, baskets: Rows, most_bytes: int | None) -> PairCounts | None:
+def count(miner: TreeMiner, limits: ItemLimits, baskets: Rows, most_bytes: int) -> PairCounts | None:
     """Start with triples, and change to the matrix once a third of all possible pairs have occurred.
 
     Returns None if neither fits in `most_bytes`.
     """
-    tree, lengths = forest.tree, baskets.lengths()
+    tree, lengths = miner.tree, baskets.lengths()
     possible = len(tree.ids) * (len(tree.ids) - 1) // 2
-    min_counts = goal.min_counts[tree.ids]
-    most_bytes = most_bytes or 4 * possible
+    min_counts = limits.min_counts[tree.ids]
     triples = np.empty((min(possible // 3, int(lengths @ (lengths - 1)) // 2, most_bytes // 12), 3), np.int32)
-    occurring = _fill(forest, goal, triples, np.empty(0, np.int32))
+    occurring = _fill(miner, limits, triples, np.empty(0, np.int32))
     if occurring <= len(triples):
         structure, size = "triples", 12 * occurring
         later, earlier, counts = _frequent_triples(triples[:occurring], min_counts).T
@@ -40,34 +44,34 @@ def count(forest: Forest, goal: Goal, baskets: Rows, most_bytes: int | None) -> 
         structure, size, occurring = (
             "matrix",
             matrix.nbytes,
-            _fill(forest, goal, np.empty((0, 3), np.int32), matrix),
+            _fill(miner, limits, np.empty((0, 3), np.int32), matrix),
         )
         row_starts = offsets(np.arange(len(tree.ids)))
         cells = np.flatnonzero(matrix >= min_counts.min())
         later = np.searchsorted(row_starts, cells, side="right") - 1
         found = np.column_stack([later, cells - row_starts[later], matrix[cells]]).astype(np.int32)
         later, earlier, counts = _frequent_triples(found, min_counts).T
-    singles = forest.roots[tree.counts[forest.roots] >= min_counts[forest.roots]]
-    if len(singles) + len(counts) > goal.limit:
+    singles = miner.roots[tree.counts[miner.roots] >= min_counts[miner.roots]]
+    if len(singles) + len(counts) > limits.max_itemsets:
         raise Overflow
     a, b = tree.ids[later], tree.ids[earlier]
     sets = Rows(
         offsets(np.repeat([1, 2], [len(singles), len(counts)])),
         np.concatenate([tree.ids[singles], np.column_stack([np.minimum(a, b), np.maximum(a, b)]).ravel()]),
     )
-    itemsets = Itemsets(sets, np.concatenate([tree.counts[singles], counts], dtype=np.int64))
+    itemsets = CountedSets(sets, np.concatenate([tree.counts[singles], counts], dtype=np.int64))
     return PairCounts(itemsets, structure, size, occurring)
 
 
-def _fill(forest: Forest, goal: Goal, triples: Array, matrix: Array) -> int:
+def _fill(miner: TreeMiner, limits: ItemLimits, triples: Array, matrix: Array) -> int:
     """Count into the matrix or, if that is empty, the triples. Returns the pairs that occurred."""
-    roots = forest.roots if goal.max_size > 1 else forest.roots[:0]
+    roots = miner.roots if limits.max_size > 1 else miner.roots[:0]
 
     def task(status: Array) -> int:
-        _count(forest.tree, roots, triples, matrix, status, forest.paths())
+        _count(miner.tree, roots, triples, matrix, status, miner.paths())
         return int(status[FOUND])
 
-    return max(forest.crew.search(task, len(roots)))
+    return max(miner.workers.search(task, len(roots)))
 
 
 @kernel

@@ -1,4 +1,8 @@
-"""Ragged rows of item ids in two flat arrays: the form of baskets and itemsets alike."""
+"""Ragged rows of item ids in two flat arrays: the form of baskets and itemsets alike.
+
+starts  0     2       5 5       the rows {4, 7}, {1, 4, 9} and {}
+items   4 7 | 1 4 9 |
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -36,6 +40,12 @@ class Rows(NamedTuple):
         mask = kept[self.items]
         return Rows(offsets(mask)[self.starts], self.items[mask])
 
+    def keys(self, item_keys: Array) -> Array:
+        """For each row, the XOR of its items' keys. A key is a row of two words."""
+        keys = np.empty((self.size, 2), np.uint64)
+        _xor_keys(self, item_keys, keys)
+        return keys
+
     def frequencies(self, ids: int) -> Array:
         """The number of rows that hold each item id below `ids`."""
         counts = np.zeros(ids, np.int64)
@@ -43,24 +53,19 @@ class Rows(NamedTuple):
         return counts
 
 
-class Itemsets(NamedTuple):
+class CountedSets(NamedTuple):
     """Sets, each in ascending order, with their counts."""
 
     sets: Rows
     counts: Array  # int64
     maximal: Array | None = None  # flags, where only closed or maximal sets were mined
 
-    def where(self, mask: Array) -> "Itemsets":
-        return Itemsets(self.sets.take(np.flatnonzero(mask)), self.counts[mask])
+    def where(self, mask: Array) -> "CountedSets":
+        return CountedSets(self.sets.take(np.flatnonzero(mask)), self.counts[mask])
 
-    def kth_counts(self, k: int, group_of: Array, groups: int) -> Array:
-        """For each group of items, the k-th highest count among sets of two or more; 0 if it has fewer."""
-        larger = self.sets.lengths() > 1
-        group, counts = group_of[self.sets.firsts()[larger]], self.counts[larger]
-        sizes = np.bincount(group, minlength=groups)
-        kth = np.zeros(groups, np.int64)
-        kth[sizes >= k] = counts[np.lexsort((-counts, group))][offsets(sizes)[:-1][sizes >= k] + k - 1]
-        return kth
+    def frequent(self, min_counts: Array) -> "CountedSets":
+        """Those that meet the thresholds, which are given by item id."""
+        return self.where(self.counts >= min_counts[self.sets.firsts()])
 
 
 def offsets(lengths: Array) -> Array:
@@ -88,6 +93,16 @@ def _copy_rows(source: Rows, which: Array, taken: Rows) -> None:
         shift = source.starts[which[row]] - taken.starts[row]
         for at in range(taken.starts[row], taken.starts[row + 1]):
             taken.items[ix(at)] = source.items[ix(at + shift)]
+
+
+@kernel
+def _xor_keys(rows: Rows, item_keys: Array, keys: Array) -> None:
+    for row in range(len(keys)):
+        low = high = ix(0)
+        for at in range(rows.starts[row], rows.starts[row + 1]):
+            item = ix(rows.items[ix(at)])
+            low, high = low ^ item_keys[item, 0], high ^ item_keys[item, 1]
+        keys[row, 0], keys[row, 1] = low, high
 
 
 @inner

@@ -70,14 +70,14 @@ fetch_add: Any = intrinsic(_fetch_add)
 prefetch: Any = intrinsic(_prefetch)
 
 
-class Crew:
+class Workers:
     """Runs kernels on other threads, so that the caller's stays free for Ctrl-C and progress."""
 
-    def __init__(self, threads: int, report: Callable[[float], None] = lambda share: None) -> None:
+    def __init__(self, threads: int, report: Callable[[float], None] | None = None) -> None:
         self.threads = threads
         self._report = report
 
-    def each(self, task: Callable[[int], T], parts: int, waiting: Callable[[], None] = lambda: None) -> list[T]:
+    def each(self, task: Callable[[int], T], parts: int, waiting: Callable[[], object] = lambda: None) -> list[T]:
         """`task(part)` for every part at once."""
         results: list[Any] = [None] * parts
         failures: list[BaseException] = []
@@ -109,7 +109,7 @@ class Crew:
             return self.each(
                 lambda _: task(status),
                 1 if alone else max(1, min(self.threads, roots)),
-                lambda: self._report(min(1.0, status[NEXT_ROOT] / max(roots, 1))),
+                lambda: self._report and self._report(min(1.0, status[NEXT_ROOT] / max(roots, 1))),
             )
         finally:
             status[STOP] = 1

@@ -1,17 +1,18 @@
 """Files in, a basket table out.
 
-A format turns a file into a `Source`, a layout turns the sources into a `Plan`, and `store` writes it.
+A format turns a file into a `FileTable`, a layout turns the sources into a `BasketPlan`, and `writer` writes it.
 """
 
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from toolkit.common.progress import Listener
 from toolkit.loading.report import LoadReport
-from toolkit.progress import Listener
+from toolkit.loading.request import DateOrder, DecimalMark, Format, Layout, Request
 
 if TYPE_CHECKING:
-    from toolkit.connections import Target
+    from toolkit.db.connections import Target
 
 __all__ = ["LoadReport", "load"]
 
@@ -24,7 +25,7 @@ def load(
     *,
     db: "Target",
     table: str = "baskets",
-    layout: str = "lines",
+    layout: Layout = "lines",
     tid: Columns = None,
     item: str | None = None,
     replace: bool = False,
@@ -34,15 +35,15 @@ def load(
     numbered: bool = False,
     bins: int | None = None,
     categorical: Columns = None,
-    format: str | None = None,
+    format: Format | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
     totals: bool | None = None,
     skip: int | None = None,
     sheet: str | None = None,
-    decimal: str | None = None,
-    dates: str | None = None,
+    decimal: DecimalMark | None = None,
+    dates: DateOrder | None = None,
     memory_limit: str | None = None,
     progress: Listener | None = None,
 ) -> LoadReport:
@@ -53,7 +54,6 @@ def load(
     given = dict(locals())
 
     from toolkit.loading.pipeline import run
-    from toolkit.loading.request import Request
 
     del given["progress"]
     return run(Request.of(given), progress)

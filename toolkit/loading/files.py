@@ -14,10 +14,10 @@ from typing import IO, Any
 
 import duckdb
 
-from toolkit.connections import Connection
-from toolkit.errors import ToolkitError, UsageError
+from toolkit.common.errors import ToolkitError, UsageError, first_line
+from toolkit.db.connections import Connection
+from toolkit.db.quoting import Sql, literal
 from toolkit.loading.request import Request
-from toolkit.syntax import Sql, first_line, literal
 
 _FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),

@@ -3,13 +3,14 @@
 from functools import cached_property
 from itertools import product
 
-from toolkit import types
-from toolkit.catalog import find_column
-from toolkit.errors import ToolkitError, listing
-from toolkit.loading.advice import unclear_columns
-from toolkit.loading.source import TEXT, TEXTS, Column, Job, Source, malformed, tidy
-from toolkit.syntax import Sql
-from toolkit.templates import render
+from toolkit.common.errors import ToolkitError, listing
+from toolkit.db import types
+from toolkit.db.catalog import find_column
+from toolkit.db.database import column_of
+from toolkit.db.quoting import Sql, nested
+from toolkit.db.templates import render
+from toolkit.loading.attempt import TEXT, TEXTS, Attempt, Column, FileTable, malformed, tidy
+from toolkit.loading.inference.advice import unclear_columns
 
 _SAMPLE_ROWS = 1000
 
@@ -17,8 +18,8 @@ _SAMPLE_ROWS = 1000
 class Frame:
     """`rows` is a query whose columns are c0, c1, ...; `columns` maps the files' names to those."""
 
-    def __init__(self, job: Job, sources: list[Source]) -> None:
-        self.job, self.sources = job, sources
+    def __init__(self, attempt: Attempt, sources: list[FileTable]) -> None:
+        self.attempt, self.sources = attempt, sources
         self.label = sources[0].label
         matched: dict[str, tuple[str, dict[int, Column]]] = {}
         for at, source in enumerate(sources):
@@ -34,16 +35,18 @@ class Frame:
             for at, select in enumerate(selects):
                 value = _converted(parts.get(at, Column(Sql("NULL"), "NULL")), kind)
                 select.append(Sql(f"{value} AS {column.value}"))
-        self.rows = render("loading/union", sources=list(zip(selects, sources, strict=True)))
+        self.rows = render(
+            "loading/union", sources=list(zip(selects, (source.table for source in sources), strict=True))
+        )
 
     def _values(self, name: str) -> list[tuple[Sql, str]]:
         """For each file that has the column, the query of its values and their type."""
         parts = self._parts[name].items()
-        return [(Sql(f"SELECT {part.value} FROM {self.sources[at].table}"), part.type) for at, part in parts]
+        return [(column_of(self.sources[at].table, part.value), part.type) for at, part in parts]
 
     def _common_type(self, name: str) -> str:
         """A type that holds the column's values from all the files exactly; failing that, text."""
-        parts, probe = self._parts[name].values(), self.job.probe
+        parts, probe = self._parts[name].values(), self.attempt.probe
         if len(lists := {part.is_list for part in parts}) > 1:
             raise ToolkitError(f"Column {name!r} is a list in only some files. Load them one by one.")
         kinds = sorted({part.type for part in parts}, key=lambda kind: ("INT" not in kind, kind))
@@ -51,9 +54,11 @@ class Frame:
             return TEXTS if True in lists else TEXT
         columns, text = self._values(name), "VARCHAR[]" if True in lists else "VARCHAR"
         kind = text if text in kinds else types.holding_type(probe, columns, kinds) or text
-        values = Sql(" UNION ALL ".join(f"SELECT CAST(#1 AS {kind}) FROM ({values})" for values, _ in columns))
+        values = render(
+            "loading/union", sources=[([Sql(f"CAST(#1 AS {kind})")], nested(values)) for values, _ in columns]
+        )
         if (storable := types.storable_type(probe, values, kind)) != kind:
-            self.job.notes.append(f"Column {name!r} is stored as {storable}, since DuckDB 1.4 knows no {kind}.")
+            self.attempt.notes.append(f"Column {name!r} is stored as {storable}, since DuckDB 1.4 knows no {kind}.")
         return storable
 
     def _check_spelling(self, name: str) -> None:
@@ -61,7 +66,7 @@ class Frame:
         columns = self._values(name)
         texts = [values for values, kind in columns if kind.startswith((TEXT, "VARCHAR"))]
         for text, (values, kind) in product(texts, [column for column in columns if column[0] not in texts]):
-            if spellings := types.other_spelling(self.job.probe, text, values, kind):
+            if spellings := types.other_spelling(self.attempt.probe, text, values, kind):
                 raise spelled_two_ways(name, spellings)
 
     def find(self, wanted: str) -> str | None:
@@ -71,14 +76,14 @@ class Frame:
         """A column that every file has."""
         for source in self.sources:
             if not find_column(tidy(wanted), source.columns):
-                raise unclear_columns(self.job.request, source.label, wanted, list(source.columns))
+                raise unclear_columns(self.attempt.request, source.label, wanted, list(source.columns))
         name = self.find(wanted) or wanted
         self._check_spelling(name)
         return name
 
     def named(self, option: str) -> list[str]:
         """The columns that an option lists."""
-        wanted = getattr(self.job.request, option)
+        wanted = getattr(self.attempt.request, option)
         for name in wanted:
             if not self.find(name):
                 raise ToolkitError(
@@ -88,14 +93,14 @@ class Frame:
 
     def keys(self) -> list[str]:
         """The columns that name the baskets; none if those are to be numbered."""
-        request = self.job.request
+        request = self.attempt.request
         default = ["tid"] if self.find("tid") and not request.numbered else []
         return list(dict.fromkeys(map(self.require, request.tid or default)))
 
     @cached_property
     def sample(self) -> dict[str, list[str]]:
         """The text of each column in the first rows, empty cells left out."""
-        rows = self.job.probe.rows(Sql(f"SELECT CAST(COLUMNS(*) AS VARCHAR) FROM ({self.rows}) LIMIT {_SAMPLE_ROWS}"))
+        rows = self.attempt.probe.rows(render("loading/first_rows", rows=self.rows, most=_SAMPLE_ROWS))
         return {name: [row[at] for row in rows if row[at] and row[at].strip()] for at, name in enumerate(self.columns)}
 
     def fault(self, name: str, value: str, problem: str) -> ToolkitError:

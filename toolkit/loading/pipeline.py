@@ -7,22 +7,22 @@ from pathlib import Path
 
 import duckdb
 
-from toolkit.borrowed_settings import borrowed
-from toolkit.connections import Connection, opened, plain_errors
-from toolkit.database import Database
-from toolkit.errors import ToolkitError
+from toolkit.common.errors import ToolkitError
+from toolkit.common.options import size_in_bytes
+from toolkit.common.progress import Listener, Log
+from toolkit.common.temporary import temporary_folder
+from toolkit.db.borrowed_settings import borrowed
+from toolkit.db.connections import Connection, opened, plain_errors
+from toolkit.db.database import Database
+from toolkit.db.quoting import Sql, literal
+from toolkit.db.templates import render
 from toolkit.loading import files
+from toolkit.loading.attempt import UNREADABLE, Attempt
 from toolkit.loading.frame import Frame
-from toolkit.loading.layouts import Plan
+from toolkit.loading.layouts import BasketPlan
 from toolkit.loading.report import LoadReport
 from toolkit.loading.request import Request, separator_name
-from toolkit.loading.source import UNREADABLE, Job
-from toolkit.loading.store import Destination, any_item
-from toolkit.progress import Listener, Progress, ignore
-from toolkit.settings import size_in_bytes
-from toolkit.syntax import Sql, literal
-from toolkit.templates import render
-from toolkit.temporary import temporary_folder
+from toolkit.loading.writer import TableWriter, any_item
 
 _SHOWN = 20  # items of the sample basket, and groups of similar labels
 _WIDE = 200  # columns
@@ -33,7 +33,7 @@ class _Irregular(Exception):
 
 
 def run(request: Request, progress: Listener | None) -> LoadReport:
-    tell = progress or ignore
+    log = Log(progress)
     with plain_errors(), temporary_folder() as folder, duckdb.connect() as private:
         if isinstance(request.db, Connection):
             files.check_access(request.db, request.files)
@@ -43,11 +43,11 @@ def run(request: Request, progress: Listener | None) -> LoadReport:
             db = Database(connection)
             joined = db.in_transaction()
             hopeful = all(file.format == "csv" for file in inputs) and not joined
-            job = Job(request, _probe(private, db, request, folder), folder, joined, hopeful)
+            attempt = Attempt(request, _probe(private, db, request, folder), folder, joined, hopeful)
             try:
-                report = _load(db, job, inputs, tell)
+                report = _load(db, attempt, inputs, log)
             except _Irregular:
-                report = _load(db, job.again(), inputs, tell)
+                report = _load(db, attempt.again(), inputs, log)
         if connection is not request.db:
             connection.close()
     return report
@@ -60,40 +60,40 @@ def _probe(private: Connection, db: Database, request: Request, folder: Path) ->
     return Database(private)
 
 
-def _load(db: Database, job: Job, inputs: list[files.Input], tell: Listener) -> LoadReport:
+def _load(db: Database, attempt: Attempt, inputs: list[files.Input], log: Log) -> LoadReport:
     # Settings are given back after the transaction, since a failed one takes no more statements.
     with ExitStack() as settings, db.transaction():
-        destination = Destination(db, job.request)
-        job, frame, plan = _understand(replace(job, stored_types=destination.types), inputs, tell)
-        memory = _given_memory(job.request) or _enough_memory(db, frame)
+        writer = TableWriter(db, attempt.request)
+        attempt, frame, plan = _understand(replace(attempt, stored_types=writer.types), inputs, log)
+        memory = _given_memory(attempt.request) or _enough_memory(db, frame)
         settings.enter_context(borrowed(db.connection, memory_limit=memory, **_quick_planning(db, frame)))
-        tell(Progress("Writing the table"))
+        log.announce("Writing the table")
         try:
-            written = destination.write(job, plan)
+            written = writer.write(attempt, plan)
         except UNREADABLE:
-            if job.hopeful:
+            if attempt.hopeful:
                 raise _Irregular from None
             raise
-        tell(Progress("Counting baskets and items"))
-        return _report(db, job, frame, inputs, written)
+        log.announce("Counting baskets and items")
+        return _report(db, attempt, frame, inputs, written)
 
 
-def _understand(job: Job, inputs: list[files.Input], tell: Listener) -> tuple[Job, Frame, Plan]:
+def _understand(attempt: Attempt, inputs: list[files.Input], log: Log) -> tuple[Attempt, Frame, BasketPlan]:
     try:
         sources = []
         for at, file in enumerate(inputs):
-            tell(Progress(f"Reading {file.label}", at / len(inputs) if len(inputs) > 1 else None))
-            sources.append(import_module(f"toolkit.loading.formats.{file.format}").read(job, file))
-        frame = Frame(job, sources)
-        with borrowed(job.probe.connection, **_quick_planning(job.probe, frame)):
-            plan = import_module(f"toolkit.loading.layouts.{job.request.layout}").plan(frame)
-            if not job.request.append and not job.probe.rows(any_item(plan)):
+            log.announce(f"Reading {file.label}", at / len(inputs) if len(inputs) > 1 else None)
+            sources.append(import_module(f"toolkit.loading.formats.{file.format}").read(attempt, file))
+        frame = Frame(attempt, sources)
+        with borrowed(attempt.probe.connection, **_quick_planning(attempt.probe, frame)):
+            plan = import_module(f"toolkit.loading.layouts.{attempt.request.layout}").plan(frame)
+            if not attempt.request.append and not attempt.probe.rows(any_item(plan)):
                 raise ToolkitError(f"{frame.label} holds no items. Check the export that made it.")
-        return job, frame, plan
+        return attempt, frame, plan
     except UNREADABLE:
-        if job.careful:
+        if attempt.careful:
             raise
-    return _understand(job.again(careful=True), inputs, tell)
+    return _understand(attempt.again(careful=True), inputs, log)
 
 
 def _quick_planning(db: Database, frame: Frame) -> dict[str, str]:
@@ -109,30 +109,30 @@ def _given_memory(request: Request) -> str | None:
 
 def _enough_memory(db: Database, frame: Frame) -> str | None:
     """Left alone, DuckDB keeps what it has written in memory. A caller's connection keeps its own limit."""
-    target = frame.job.request.db
+    target = frame.attempt.request.db
     if isinstance(target, Connection) or target == ":memory:":
         return None
     return f"{128 + db.setting('threads') * (96 + 8 * len(frame.columns))}MiB"
 
 
-def _report(db: Database, job: Job, frame: Frame, inputs: list[files.Input], written: Sql) -> LoadReport:
+def _report(db: Database, attempt: Attempt, frame: Frame, inputs: list[files.Input], written: Sql) -> LoadReport:
     items = db.scratch("items", render("loading/item_counts", table=written))
     rows, baskets, distinct, itemless = db.row(render("loading/figures", table=written, items=items))
     if itemless:
-        job.notes.append(f"{itemless:,} rows have no item. Their baskets still count.")
+        attempt.notes.append(f"{itemless:,} rows have no item. Their baskets still count.")
     separators = dict.fromkeys(separator_name(source.separator) for source in frame.sources if source.separator)
     return LoadReport(
-        table=job.request.table,
+        table=attempt.request.table,
         files=[file.label for file in inputs],
         format=", ".join(dict.fromkeys(file.format for file in inputs)),
-        layout=job.request.layout,
+        layout=attempt.request.layout,
         separator=", ".join(separators) or None,
         rows=rows,
         baskets=baskets,
         items=distinct,
         columns={column: str(kind) for column, kind in db.columns(written).items()},
         sample=[item for (item,) in db.rows(render("loading/sample", table=written, most=_SHOWN))],
-        left_out=dict(+job.left_out),
+        left_out=dict(+attempt.left_out),
         similar_labels=[group for (group,) in db.rows(render("loading/similar_labels", items=items, most=_SHOWN))],
-        notes=list(dict.fromkeys(job.notes)),
+        notes=list(dict.fromkeys(attempt.notes)),
     )

@@ -5,16 +5,18 @@ import os
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, get_args
 
-from toolkit.errors import UsageError, listing
-from toolkit.settings import choice, flag, size_in_bytes, whole_number
+from toolkit.common.errors import UsageError, listing
+from toolkit.common.options import choice, flag, size_in_bytes, whole_number
 
-LAYOUTS = ("lines", "baskets", "matrix", "table")
-FORMATS = ("csv", "parquet", "json", "xlsx", "arff", "xml")
+Layout = Literal["lines", "baskets", "matrix", "table"]
+Format = Literal["csv", "parquet", "json", "xlsx", "arff", "xml"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy"]
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|"}
 
-_CHOICES = {"layout": LAYOUTS, "format": FORMATS, "decimal": (".", ","), "dates": ("dmy", "mdy")}
+_CHOICES = {"layout": Layout, "format": Format, "decimal": DecimalMark, "dates": DateOrder}
 _FOR_LAYOUTS = {
     "item": ("lines", "baskets"),
     "split": ("lines", "baskets"),
@@ -78,7 +80,7 @@ class Request:
             _refuse("Give --numbered or --tid, not both.")
         for option, choices in _CHOICES.items():
             if (value := getattr(self, option)) is not None:
-                choice(option, value, choices)
+                choice(option, value, get_args(choices))
         self._check_fit(_FOR_LAYOUTS, "layout", {self.layout} | ({"table"} if self.is_bare else set()))
         for option, count in (("bins", self.bins), ("skip", self.skip)):
             if count is not None:

@@ -6,13 +6,11 @@ import importlib.resources
 import importlib.util
 from functools import cache
 
-from toolkit.errors import ToolkitError
+from toolkit.common.errors import ToolkitError
 from toolkit.report import overview
-from toolkit.report.lookup import lookup
-from toolkit.report.selection import select
-from toolkit.stored import Stored
-from toolkit.syntax import Sql
-from toolkit.templates import render_html
+from toolkit.report.basket_query import basket_query
+from toolkit.report.contents import choose_contents
+from toolkit.storage.reader import StoredRun
 
 _LIBRARIES = ("plotly", "networkx")
 _SCRIPTS = ("words", "model", "charts", "network", "table", "detail", "main")
@@ -20,7 +18,7 @@ _PASSES = 200
 _PASS_COLUMNS = "step, size, candidates, pruned, frequent, seconds, detail"
 
 
-def html(stored: Stored) -> str:
+def html(stored: StoredRun) -> str:
     if missing := [library for library in _LIBRARIES if not importlib.util.find_spec(library)]:
         raise ToolkitError(
             f"The report needs {' and '.join(missing)}. "
@@ -28,27 +26,29 @@ def html(stored: Stored) -> str:
         )
     from toolkit.report import payload
 
-    values, passes = overview.values(stored), stored.view("passes")
+    values, passes = (
+        overview.values(stored),
+        stored.view("passes").order("position ASC").project(_PASS_COLUMNS).fetchall(),
+    )
     run = values["run"]
-    selection, baskets = select(stored, run["itemsets_by_size"]), lookup(stored)
+    contents, baskets = choose_contents(stored, run["itemsets_by_size"]), basket_query(stored)
     facts = {
         "by": run["by_column"],
         "segmentCount": run["segments"],
         "hasRules": not values["no_rules"],
         "keep": run["keep"],
         "estimated": values["estimated"],
-        "origin": selection.origin,
+        "origin": contents.origin,
         "sizes": run["itemsets_by_size"],
         "lookup": baskets.parts,
     }
-    return render_html(
-        overview.PAGE,
+    return overview.render_html(
         "report",
         **values,
-        passes=stored.db.rows(Sql(f"SELECT {_PASS_COLUMNS} FROM {passes} ORDER BY position ASC LIMIT {_PASSES}")),
-        pass_count=stored.db.count(passes),
+        passes=passes[:_PASSES],
+        pass_count=len(passes),
         stand_in=baskets.stand_in,
-        data=payload.encoded(selection.segments, facts),
+        data=payload.encoded(contents.segments, facts),
         style=_text("report.css"),
         script="\n".join(_text(f"{script}.js") for script in _SCRIPTS),
         library=_library(),

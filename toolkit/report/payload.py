@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from toolkit.db.quoting import literal
 from toolkit.report import network
-from toolkit.report.selection import CHARTED_ITEMS, Segment
-from toolkit.syntax import literal
+from toolkit.report.contents import CHARTED_ITEMS, Segment
 
 _BYTES = 2_600_000  # with the chart library, the file stays under 5 MB
 _FEWEST_RULES = 16  # rather than fewer rules, there are fewer segments

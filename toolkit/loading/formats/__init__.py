@@ -1,1 +1,1 @@
-"""One module for each file format. Each has `read(job, file) -> Source`, and is imported on demand."""
+"""One module for each file format. Each has `read(attempt, file) -> FileTable`, and is imported on demand."""

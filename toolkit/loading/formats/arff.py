@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from toolkit.errors import ToolkitError
+from toolkit.common.errors import ToolkitError
+from toolkit.loading.attempt import Attempt, Column, FileTable, Record, cell, distinct_names, malformed, tidy
 from toolkit.loading.files import Input
-from toolkit.loading.source import Column, Job, Record, Source, cell, distinct_names, malformed, tidy
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s{{}},%'"][^\s{{}},%]*+|\S""")
@@ -26,12 +26,12 @@ class _Attribute(NamedTuple):
         return "0" if self.is_numeric else next(iter(self.labels or [""]))
 
 
-def read(job: Job, file: Input) -> Source:
+def read(attempt: Attempt, file: Input) -> FileTable:
     attributes: list[_Attribute] = []
-    table = job.spool(file.label, _records(file, attributes))
+    table = attempt.spool(file.label, _records(file, attributes))
     names = distinct_names(tidy(attribute.name) for attribute in attributes)
     columns = {name: Column(cell(at), nominal=not attributes[at].is_numeric) for at, name in enumerate(names)}
-    return Source(file.label, table, columns, lambda: _records(file, []))
+    return FileTable(file.label, table, columns, lambda: _records(file, []))
 
 
 def _records(file: Input, attributes: list[_Attribute]) -> Iterator[Record]:

@@ -9,23 +9,23 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from toolkit.errors import ToolkitError
-from toolkit.loading import grid
-from toolkit.loading.basket_rows import find_shape
+from toolkit.common.errors import ToolkitError
+from toolkit.db.quoting import Sql, literal
+from toolkit.db.templates import render
+from toolkit.loading.attempt import LONGEST_ROW, UNREADABLE, Attempt, FileTable, Record, malformed, too_long
 from toolkit.loading.files import Input
+from toolkit.loading.inference import grid
+from toolkit.loading.inference.basket_rows import find_columns
 from toolkit.loading.request import Request, separator_name
-from toolkit.loading.source import LONGEST_ROW, UNREADABLE, Job, Record, Source, malformed, too_long
-from toolkit.syntax import Sql, literal
-from toolkit.templates import render
 
 _CANDIDATES = ",;\t|"
 _DIRECTIVES = ("@ITEM=", "@CONVERTED_FROM", "@RELATION", "@ATTRIBUTE", "```")
 _SPMF_COMMENTS = ("#", "%", "@", "```")
 
 
-def read(job: Job, file: Input) -> Source:
-    file = file.for_duckdb(job.temporary())
-    request = job.request
+def read(attempt: Attempt, file: Input) -> FileTable:
+    file = file.for_duckdb(attempt.temporary())
+    request = attempt.request
     start = list(islice((line for line in _lines(file) if not line.startswith(_DIRECTIVES)), grid.HEAD_ROWS))
     if "".join(start[:3]).count("\0") * 10 > len("".join(start[:3])):
         raise file.undecodable()
@@ -34,7 +34,7 @@ def read(job: Job, file: Input) -> Source:
     reader = _basket_file if request.layout == "baskets" else _table_file
     limit = csv.field_size_limit(LONGEST_ROW)
     try:
-        return reader(replace(job, request=request), file, start)
+        return reader(replace(attempt, request=request), file, start)
     finally:
         csv.field_size_limit(limit)
 
@@ -61,27 +61,27 @@ def _records(label: str, lines: Iterable[str], separator: str, strict: bool = Tr
         ) from None
 
 
-def _duckdb_reads(job: Job, table: Sql) -> bool:
+def _duckdb_reads(attempt: Attempt, table: Sql) -> bool:
     """Assumed at first. On a careful attempt, only the files that DuckDB gives up on are read slowly."""
-    if not job.careful:
+    if not attempt.careful:
         return True
     with suppress(*UNREADABLE):
-        return bool(job.probe.rows(Sql(f"SELECT count(COLUMNS(*)) FROM {table}")))
+        return bool(attempt.probe.rows(render("loading/read_all", table=table)))
     return False
 
 
-def _table_file(job: Job, file: Input, start: list[str]) -> Source:
-    separator = job.request.separator or _table_separator(job.request, file, start)
-    rows = grid.head(_records(file.label, _lines(file), separator, strict=False), job.request)
-    header = grid.find_header(job, file.label, rows)
+def _table_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
+    separator = attempt.request.separator or _table_separator(attempt.request, file, start)
+    rows = grid.head(_records(file.label, _lines(file), separator, strict=False), attempt.request)
+    header = grid.find_header(attempt, file.label, rows)
     table = render(
         "loading/read_csv", file=file, separator=literal(separator), skip=header.line, width=len(header.names)
     )
     # DuckDB counts rows where we count lines.
     differs = any("\n" in "".join(cells) for line, cells in rows if line <= header.line)
     differs |= any(line.count('"') % 2 for line in start[: header.line])
-    quick = not differs and separator != " " and _duckdb_reads(job, table)
-    source = grid.source(job, file.label, lambda: _records(file.label, _lines(file), separator), header, not quick)
+    quick = not differs and separator != " " and _duckdb_reads(attempt, table)
+    source = grid.source(attempt, file.label, lambda: _records(file.label, _lines(file), separator), header, not quick)
     source.separator = separator
     if quick:
         source.table = table
@@ -104,8 +104,8 @@ def _table_separator(request: Request, file: Input, start: list[str]) -> str:
     return max(_CANDIDATES + (" " if wanted else ""), key=merit)
 
 
-def _basket_file(job: Job, file: Input, start: list[str]) -> Source:
-    request = job.request
+def _basket_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
+    request = attempt.request
     data = [line for line in start[request.skip or 0 :] if line.strip()]
     plain = [line for line in data if not line.startswith(_SPMF_COMMENTS)]
     if any(re.search(r"\d -1 -2\s*$|^[\d ]+:\d+:[\d ]+$", line) for line in plain[:5]):
@@ -118,7 +118,7 @@ def _basket_file(job: Job, file: Input, start: list[str]) -> Source:
         lines = ("\n" if line.startswith(comments) else line for line in _lines(file))
         return _records(file.label, lines, separator, strict)
 
-    shape = find_shape(job, file.label, grid.head(records(strict=False), request))
+    shape = find_columns(attempt, file.label, grid.head(records(strict=False), request))
     table = render(
         "loading/read_basket_lines",
         file=file,
@@ -127,12 +127,12 @@ def _basket_file(job: Job, file: Input, start: list[str]) -> Source:
         spaces=separator == " ",
         marks=literal(sorted({ord(comment[0]) for comment in comments})),
     )
-    if not separator.isascii() or '"' in "".join(start) or not _duckdb_reads(job, table):
-        names = _item_names(job, file, comments)
+    if not separator.isascii() or '"' in "".join(start) or not _duckdb_reads(attempt, table):
+        names = _item_names(attempt, file, comments)
         rows = grid.content(records(), shape.line)
         named = ((line, [names.get(text.strip(), text) for text in cells]) for line, cells in rows)
-        table = job.spool(file.label, named if names else rows)
-    return Source(file.label, table, shape.columns, separator=separator)
+        table = attempt.spool(file.label, named if names else rows)
+    return FileTable(file.label, table, shape.columns, separator=separator)
 
 
 def _basket_separator(request: Request, file: Input, lines: list[str]) -> str:
@@ -155,7 +155,7 @@ def _basket_separator(request: Request, file: Input, lines: list[str]) -> str:
     )
 
 
-def _item_names(job: Job, file: Input, comments: tuple[str, ...]) -> dict[str, str]:
+def _item_names(attempt: Attempt, file: Input, comments: tuple[str, ...]) -> dict[str, str]:
     """What SPMF's `@ITEM=id=name` lines call the items."""
     names: dict[str, str] = {}
     for number, line in enumerate(_lines(file), 1):
@@ -164,5 +164,5 @@ def _item_names(job: Job, file: Input, comments: tuple[str, ...]) -> dict[str, s
             if not code or not name or names.setdefault(code, name) != name:
                 raise malformed(file.label, number, "expected @ITEM=id=name, once for each id. Mend the line.")
         elif line.startswith(comments):
-            job.left_out["comment lines"] += 1
+            attempt.left_out["comment lines"] += 1
     return names

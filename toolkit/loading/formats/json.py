@@ -4,28 +4,28 @@ import json
 import re
 from dataclasses import replace
 
-from toolkit.errors import ToolkitError
+from toolkit.common.errors import ToolkitError, first_line
+from toolkit.db.quoting import Sql, literal
+from toolkit.db.templates import render
+from toolkit.loading.attempt import TEXT, TEXTS, UNREADABLE, Attempt, Column, FileTable, distinct_names, malformed, tidy
 from toolkit.loading.files import Input
-from toolkit.loading.grid import MOST_COLUMNS
-from toolkit.loading.source import TEXT, TEXTS, UNREADABLE, Column, Job, Source, distinct_names, malformed, tidy
-from toolkit.syntax import Sql, first_line, literal
-from toolkit.templates import render
+from toolkit.loading.inference.grid import MOST_COLUMNS
 
 
-def read(job: Job, file: Input) -> Source:
+def read(attempt: Attempt, file: Input) -> FileTable:
     with file.open() as text:
         start = text.read(4096)
     with file.open("rb") as stream:
         if not file.encoding and stream.read(3) == "\ufeff".encode():  # DuckDB rejects the mark
             file = replace(file, encoding="utf-8")
-    file = file.for_duckdb(job.temporary())
+    file = file.for_duckdb(attempt.temporary())
     if "\0" in start:
         raise file.undecodable()
     is_array = file.suffix not in (".jsonl", ".ndjson") and bool(re.match(r"\s*\[\s*([\[{]|\]\s*$)", start))
     form = literal("array" if is_array else "unstructured")
     table = render("loading/read_json", file=file, form=form)
     try:
-        fields = job.probe.rows(render("loading/json_fields", records=table, most=MOST_COLUMNS + 1))
+        fields = attempt.probe.rows(render("loading/json_fields", records=table, most=MOST_COLUMNS + 1))
     except UNREADABLE as error:
         raise _located(file, error) from None
     keys = [key for key, _, _ in fields]
@@ -35,7 +35,7 @@ def read(job: Job, file: Input) -> Source:
         raise ToolkitError(f"{file.label}: every record must be an object with the same fields, or every one a list.")
     columns = [_column(*field) for field in fields]
     names = distinct_names("item" if key is None else tidy(key) or "unnamed" for key in keys)
-    return Source(file.label, table, dict(zip(names, columns, strict=True)))
+    return FileTable(file.label, table, dict(zip(names, columns, strict=True)))
 
 
 def _column(key: str | None, has_lists: bool, is_nested: bool) -> Column:

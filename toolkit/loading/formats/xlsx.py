@@ -8,12 +8,12 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from toolkit.catalog import find_column
-from toolkit.errors import ToolkitError, listing
-from toolkit.loading import grid
-from toolkit.loading.basket_rows import find_shape
+from toolkit.common.errors import ToolkitError, listing
+from toolkit.db.catalog import find_column
+from toolkit.loading.attempt import Attempt, FileTable, Record
 from toolkit.loading.files import Input, archive
-from toolkit.loading.source import Job, Record, Source
+from toolkit.loading.inference import grid
+from toolkit.loading.inference.basket_rows import find_columns
 
 _MOST_CELLS = 100_000_000
 # A cell with a formula and no value. Of the type "str", an empty value is the empty text.
@@ -22,26 +22,26 @@ _UNCOMPUTED = re.compile(
 )
 
 
-def read(job: Job, file: Input) -> Source:
+def read(attempt: Attempt, file: Input) -> FileTable:
     with archive(file) as parts:
         _check_extent(file, parts)
     try:
         with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            sheet = _chosen_sheet(job, file, workbook)
+            sheet = _chosen_sheet(attempt, file, workbook)
     except CalamineError as error:
         raise ToolkitError(f"{file.label} is not a readable workbook ({error}). Save it again.") from None
     label, records = f"{file.label}, sheet {sheet.name!r}", partial(_records, sheet)
-    rows = grid.head(records(), job.request)
-    if job.request.layout == "baskets":
-        shape = find_shape(job, label, rows)
-        _check_formulas(job, file, sheet, grid.Header([], shape.line))
-        return Source(label, job.spool(label, grid.content(records(), shape.line)), shape.columns)
-    header = grid.find_header(job, label, rows)
-    _check_formulas(job, file, sheet, header)
-    return grid.source(job, label, records, header)
+    rows = grid.head(records(), attempt.request)
+    if attempt.request.layout == "baskets":
+        shape = find_columns(attempt, label, rows)
+        _check_formulas(attempt, file, sheet, grid.Header([], shape.line))
+        return FileTable(label, attempt.spool(label, grid.content(records(), shape.line)), shape.columns)
+    header = grid.find_header(attempt, label, rows)
+    _check_formulas(attempt, file, sheet, header)
+    return grid.source(attempt, label, records, header)
 
 
-def _check_formulas(job: Job, file: Input, sheet: CalamineSheet, header: grid.Header) -> None:
+def _check_formulas(attempt: Attempt, file: Input, sheet: CalamineSheet, header: grid.Header) -> None:
     """Refuse data that only a spreadsheet could work out: programs often save a formula without its value."""
     with archive(file) as parts:
         cells = _UNCOMPUTED.findall(_sheet_xml(parts, sheet.name))
@@ -51,7 +51,7 @@ def _check_formulas(job: Job, file: Input, sheet: CalamineSheet, header: grid.He
     names = dict(enumerate(header.names, 1 + (sheet.start or (0, 0))[1]))
     for letters, line in cells:
         name = names.get(_column_number(letters))
-        if int(line) >= header.line and int(line) not in totals and not find_column(name or "", job.request.ignore):
+        if int(line) >= header.line and int(line) not in totals and not find_column(name or "", attempt.request.ignore):
             raise ToolkitError(
                 f"{file.label}, cell {(letters + line).decode()}: the formula was saved without its value. Open "
                 f"the file in a spreadsheet and save it{f', or give --ignore {name!r}' if name else ''}."
@@ -87,9 +87,9 @@ def _check_extent(file: Input, parts: ZipFile) -> None:
             )
 
 
-def _chosen_sheet(job: Job, file: Input, workbook: CalamineWorkbook) -> CalamineSheet:
+def _chosen_sheet(attempt: Attempt, file: Input, workbook: CalamineWorkbook) -> CalamineSheet:
     """The sheet that was named, or the only visible one that can hold the data."""
-    request, sheet_named = job.request, partial(workbook.get_sheet_by_name, load_merged_cells=True)
+    request, sheet_named = attempt.request, partial(workbook.get_sheet_by_name, load_merged_cells=True)
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if request.sheet is not None:
         if name := find_column(request.sheet, names):
@@ -113,7 +113,7 @@ def _chosen_sheet(job: Job, file: Input, workbook: CalamineWorkbook) -> Calamine
         )
     if len(sheets) > 1 or hidden:
         unread = listing([*(sheet.name for sheet in sheets if sheet is not chosen), *hidden])
-        job.notes.append(f"Read sheet {chosen.name!r} of {file.label}, and not: {unread}.")
+        attempt.notes.append(f"Read sheet {chosen.name!r} of {file.label}, and not: {unread}.")
     return chosen
 
 

@@ -8,37 +8,37 @@ from pathlib import PurePath
 from typing import IO, Any, NoReturn
 from xml.parsers import expat
 
-from toolkit.errors import ToolkitError, UsageError, listing
-from toolkit.loading.advice import ID_NAME
-from toolkit.loading.element_paths import Collector, ElementPath
+from toolkit.common.errors import ToolkitError, UsageError, listing
+from toolkit.loading.attempt import Attempt, Column, FileTable, Record, cell, malformed, tidy
 from toolkit.loading.files import Input, archive
+from toolkit.loading.formats.element_paths import Collector, ElementPath
+from toolkit.loading.inference.advice import ID_NAME
 from toolkit.loading.request import Request
-from toolkit.loading.source import Column, Job, Record, Source, cell, malformed, tidy
 
 _CHUNK = 1 << 20
 
 
-def read(job: Job, file: Input) -> Source:
-    request = job.request
+def read(attempt: Attempt, file: Input) -> FileTable:
+    request = attempt.request
     if request.layout not in ("lines", "baskets"):
         raise UsageError("XML needs no --layout. Give --tid and --item as element paths.")
     keys = [ElementPath.parse(text, "--tid") for text in request.tid]
     item = ElementPath.parse(request.item, "--item") if request.item and keys else None
     collector = Collector(keys, item)
-    documents = islice(_documents(job, file), None if item else 1)
+    documents = islice(_documents(attempt, file), None if item else 1)
     rows = (row for label, stream in documents for row in _parse(label, stream, file.encoding, collector))
-    table = job.spool(file.label, rows)
+    table = attempt.spool(file.label, rows)
     if not collector.has_basket:
         raise _unclear_paths(request, file, collector)
     names = [*request.tid, request.item or ""]
-    return Source(file.label, table, {tidy(name): Column(cell(at)) for at, name in enumerate(names)})
+    return FileTable(file.label, table, {tidy(name): Column(cell(at)) for at, name in enumerate(names)})
 
 
-def _documents(job: Job, file: Input) -> Iterator[tuple[str, IO[bytes]]]:
+def _documents(attempt: Attempt, file: Input) -> Iterator[tuple[str, IO[bytes]]]:
     def is_wanted(name: str) -> bool:
         path = PurePath(name)
         wanted = path.suffix.lower() == ".xml" and not path.name.startswith("._")  # macOS's side files
-        job.left_out["files that are not XML"] += not wanted
+        attempt.left_out["files that are not XML"] += not wanted
         return wanted
 
     if file.path.is_dir():

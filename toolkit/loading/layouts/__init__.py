@@ -1,17 +1,17 @@
-"""One module for each layout. Each has `plan(frame) -> Plan`, whatever the files' format."""
+"""One module for each layout. Each has `plan(frame) -> BasketPlan`, whatever the files' format."""
 
 from dataclasses import dataclass, field
 
-from toolkit.errors import ToolkitError, listing
-from toolkit.loading.advice import ID_NAME
+from toolkit.common.errors import ToolkitError, listing
+from toolkit.db.quoting import Sql
+from toolkit.loading.attempt import Column
 from toolkit.loading.frame import Frame
-from toolkit.loading.source import Column
-from toolkit.loading.survey import Survey
-from toolkit.syntax import Sql
+from toolkit.loading.inference.advice import ID_NAME
+from toolkit.loading.inference.survey import ColumnSurvey
 
 
 @dataclass
-class Plan:
+class BasketPlan:
     """How rows become baskets."""
 
     rows: Sql
@@ -27,7 +27,7 @@ def item_columns(frame: Frame, keys: list[str]) -> list[str]:
     if first in names and not frame.columns[first].named:
         names.remove(first)
         if frame.sample[first]:
-            frame.job.notes.append("The first column has no name, and is left out as an index.")
+            frame.attempt.notes.append("The first column has no name, and is left out as an index.")
     for name in names:
         if frame.columns[name].is_list:
             raise ToolkitError(f"Column {name!r} holds lists. Give it as --item with --layout lines, or --ignore it.")
@@ -41,7 +41,7 @@ def item_columns(frame: Frame, keys: list[str]) -> list[str]:
 
 def check_is_no_key(frame: Frame, keys: list[str], name: str) -> None:
     """Refuse to make items of a column that looks like the baskets' names, unless the user has decided."""
-    request = frame.job.request
+    request = frame.attempt.request
     if not keys and not request.numbered:
         raise ToolkitError(
             f"{frame.label}: column {name!r} ({listing(frame.sample[name][:3])}) looks like an id. Give "
@@ -49,7 +49,7 @@ def check_is_no_key(frame: Frame, keys: list[str], name: str) -> None:
         )
 
 
-def with_names(frame: Frame, names: list[str], found: Survey) -> list[str]:
+def with_names(frame: Frame, names: list[str], found: ColumnSurvey) -> list[str]:
     """The columns that hold values, each of which needs a name to make items."""
     for name in names:
         if not frame.columns[name].named and name not in found.empty:

@@ -1,12 +1,12 @@
 """A basket in each row. Every format gives its items as one list."""
 
-from toolkit.errors import ToolkitError, listing
+from toolkit.common.errors import ToolkitError, listing
 from toolkit.loading.frame import Frame
-from toolkit.loading.layouts import Plan, lines
+from toolkit.loading.layouts import BasketPlan, lines
 
 
-def plan(frame: Frame) -> Plan:
-    request = frame.job.request
+def plan(frame: Frame) -> BasketPlan:
+    request = frame.attempt.request
     lists = [name for name, column in frame.columns.items() if column.is_list]
     if not request.item and len(lists) != 1:
         raise ToolkitError(

@@ -1,29 +1,29 @@
 """A row for each order line, or for each list of items. Other columns are kept."""
 
-from toolkit.catalog import find_column
-from toolkit.errors import ToolkitError, UsageError
+from toolkit.common.errors import ToolkitError, UsageError
+from toolkit.db.catalog import find_column
+from toolkit.db.quoting import Sql, literal
+from toolkit.loading.attempt import TEXT, TEXTS, Column
 from toolkit.loading.frame import Frame, cleaned
-from toolkit.loading.layouts import Plan
-from toolkit.loading.source import TEXT, TEXTS, Column
-from toolkit.loading.survey import survey
-from toolkit.syntax import Sql, literal
+from toolkit.loading.inference.survey import survey
+from toolkit.loading.layouts import BasketPlan
 
 
-def plan(frame: Frame) -> Plan:
-    request = frame.job.request
+def plan(frame: Frame) -> BasketPlan:
+    request = frame.attempt.request
     plural = frame.find("items")
     default = plural if plural and frame.columns[plural].is_list and not frame.find("item") else "item"
     return plan_with(frame, frame.require(request.item or default), frame.named("ignore"))
 
 
-def plan_with(frame: Frame, name: str, ignored: list[str]) -> Plan:
-    job, keys, item = frame.job, frame.keys(), _items(frame, name)
-    if not keys and not item.is_list and not job.request.numbered:
+def plan_with(frame: Frame, name: str, ignored: list[str]) -> BasketPlan:
+    attempt, keys, item = frame.attempt, frame.keys(), _items(frame, name)
+    if not keys and not item.is_list and not attempt.request.numbered:
         frame.require("tid")
     if name in keys:
         raise UsageError(f"--tid and --item both name {name!r}. Give two different columns.")
     others = [other for other in frame.columns if other not in (name, *keys, *ignored)]
-    stored = job.stored_types
+    stored = attempt.stored_types
     found = survey(
         frame, keys, name, [one for one in others if stored.get(find_column(one, stored) or "") != "VARCHAR"]
     )
@@ -35,16 +35,16 @@ def plan_with(frame: Frame, name: str, ignored: list[str]) -> Plan:
         if column.named or other not in found.empty:
             reading = found.readings.get(other)
             kept[other] = reading.value(column.value) if reading else cleaned(column)
-        if other in found.strays:
-            job.notes.append(f"Column {other!r} stays text, because of {found.strays[other][:60]!r}.")
-        if other in found.doubts:
-            value, options = found.doubts[other]
-            job.notes.append(f"Column {other!r} stays text: {value!r} can be read two ways. Give {options}.")
-    return Plan(found.rows, {key: frame.columns[key] for key in keys}, item, kept)
+        if other in found.non_numbers:
+            attempt.notes.append(f"Column {other!r} stays text, because of {found.non_numbers[other][:60]!r}.")
+        if other in found.ambiguous:
+            value, options = found.ambiguous[other]
+            attempt.notes.append(f"Column {other!r} stays text: {value!r} can be read two ways. Give {options}.")
+    return BasketPlan(found.rows, {key: frame.columns[key] for key in keys}, item, kept)
 
 
 def _items(frame: Frame, name: str) -> Column:
-    column, mark = frame.columns[name], frame.job.request.split
+    column, mark = frame.columns[name], frame.attempt.request.split
     if column.type == "JSON" or column.type.startswith(("STRUCT", "MAP")) or column.type.endswith("][]"):
         raise ToolkitError(
             f"{frame.label}: {name!r} holds nested records, where an item is a plain value. "

@@ -1,16 +1,16 @@
 """A column for each item, with a mark or a quantity where the basket holds it."""
 
-from toolkit.loading.advice import ABSENT, PRESENT
+from toolkit.db.quoting import Sql, commas, literal
+from toolkit.db.templates import render
+from toolkit.loading.attempt import Column
 from toolkit.loading.frame import Frame
-from toolkit.loading.layouts import Plan, check_is_no_key, item_columns, with_names
-from toolkit.loading.readings import MISSING
-from toolkit.loading.source import Column
-from toolkit.loading.survey import survey
-from toolkit.syntax import Sql, commas, literal
-from toolkit.templates import render
+from toolkit.loading.inference.advice import ABSENT, PRESENT
+from toolkit.loading.inference.readings import MISSING
+from toolkit.loading.inference.survey import survey
+from toolkit.loading.layouts import BasketPlan, check_is_no_key, item_columns, with_names
 
 
-def plan(frame: Frame) -> Plan:
+def plan(frame: Frame) -> BasketPlan:
     keys = frame.keys()
     names = item_columns(frame, keys)
     for name in names[:1] + names[-1:]:
@@ -20,14 +20,14 @@ def plan(frame: Frame) -> Plan:
     names = with_names(frame, names, found)
     cells = Sql(f"[{commas(Sql(f'CAST({frame.columns[name].value} AS VARCHAR)') for name in names)}]")
     holds = render("loading/mark", present=literal(PRESENT), absent=literal(ABSENT + MISSING))
-    for at, value in frame.job.probe.rows(render("loading/bad_mark", rows=found.rows, cells=cells, holds=holds)):
+    for at, value in frame.attempt.probe.rows(render("loading/bad_mark", rows=found.rows, cells=cells, holds=holds)):
         raise frame.fault(
             names[at - 1],
             value,
             "is not 0/1, true/false or a quantity. Give that column as --tid or --ignore, or use --layout table.",
         )
     items = Sql(f"list_where({literal(names)}, list_transform({cells}, lambda cell: {holds}))")
-    return Plan(found.rows, {key: frame.columns[key] for key in keys}, Column(items, "VARCHAR[]"))
+    return BasketPlan(found.rows, {key: frame.columns[key] for key in keys}, Column(items, "VARCHAR[]"))
 
 
 def _are_ids(values: list[str]) -> bool:

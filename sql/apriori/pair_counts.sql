@@ -1,6 +1,0 @@
--- A row is a counter: a pair of frequent items that occurs, with its number of baskets.
-SELECT a.item AS item_1, b.item AS item_2, count(*) AS count
-FROM {{ seats }} AS a
-JOIN {{ seats }} AS b ON b.basket = a.basket AND b.item > a.item
-WHERE a.leads
-GROUP BY a.item, b.item

@@ -1,9 +1,0 @@
--- A row is a frequent item of a basket. Each item seats its own baskets from 0 up. A seat is the basket's
--- bit in the words of every itemset that starts with the item, so no bit is spent on any other basket.
-SELECT
-    basket_items.basket,
-    items.item_1 AS item,
-    items.leads,
-    CAST(row_number() OVER (PARTITION BY items.item_1) - 1 AS INTEGER) AS seat
-FROM {{ basket_items }} AS basket_items
-JOIN {{ items }} AS items USING (id)

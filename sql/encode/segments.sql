@@ -1,8 +1,0 @@
--- A row is a segment. NULL is one too.
-SELECT CAST(row_number() OVER (ORDER BY segment ASC NULLS LAST) - 1 AS INTEGER) AS segment_id, segment
-FROM (
-    SELECT DISTINCT segment
-    FROM {{ rows }}
-    WHERE {% for key in keys %}{{ key }} IS NOT NULL{% if not loop.last %} AND {% endif %}{% endfor %}
-
-)

@@ -1,0 +1,1 @@
+SELECT coalesce(max(tid), 0) + 1 FROM {{ table }}

@@ -1,0 +1,1 @@
+DELETE FROM {{ sets }} WHERE count < {{ min_count }}

@@ -1,0 +1,1 @@
+SELECT * FROM {{ itemsets }} WHERE count >= {{ min_count }}

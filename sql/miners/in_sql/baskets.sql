@@ -1,0 +1,2 @@
+-- The one row counts the baskets.
+SELECT count(DISTINCT basket) FROM {{ basket_items }}

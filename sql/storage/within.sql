@@ -1,0 +1,4 @@
+WITH {{ tables | each("{} AS NOT MATERIALIZED (FROM {})") | joined(",\n    ") }}
+FROM (
+{{ query }}
+)

@@ -1,0 +1,20 @@
+"""`toolkit status`."""
+
+import json
+
+import toolkit
+from toolkit.cli import options, summary_text
+from toolkit.cli.terminal import printable_lines, table
+
+
+def status(db: options.Db, schema: options.Schema = "mined", as_json: options.Json = False) -> None:
+    """Show what was mined, and how, pass by pass."""
+    with toolkit.open(db, schema) as result:
+        summary, passes = result.summary(top_rules=0), result.passes.order("position").project("* EXCLUDE (position)")
+        header, rows = passes.columns, passes.fetchall()
+    if as_json:
+        summary["passes"] = [dict(zip(header, row, strict=True)) for row in rows]
+        print(json.dumps(summary, default=str, indent=2))
+    else:
+        print(f"Mined at {summary['started_at']:%Y-%m-%d %H:%M} UTC, into schema {schema}.")
+        print(f"{printable_lines(summary_text.overview(summary))}\n\n{table(header, rows)}")

@@ -1,0 +1,1 @@
+"""What every other package needs: errors, progress, options, credentials and temporary folders."""

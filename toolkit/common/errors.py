@@ -1,0 +1,61 @@
+"""The errors that the library raises. Each message names the cause and the fix."""
+
+import warnings
+from collections.abc import Iterable
+
+from toolkit.common.credentials import masked
+
+
+class ToolkitError(Exception):
+    """The work failed, and the database is as it was."""
+
+    exit_code = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(masked(message))  # DuckDB's messages quote the query
+
+
+class UsageError(ToolkitError, ValueError):
+    """An option has a bad value, or does not go with another."""
+
+    exit_code = 2
+
+
+class LockedError(ToolkitError):
+    """Another process or connection is using the database."""
+
+    exit_code = 75
+
+
+class TooManyItemsets(ToolkitError):
+    """The result would pass `max_itemsets`. At `min_count` it fits."""
+
+    def __init__(self, message: str, min_count: int = 0) -> None:
+        super().__init__(message)
+        self.min_count = min_count
+
+
+class Overflow(Exception):
+    """A search found more than its limit, and stopped. The driver makes a `TooManyItemsets` of it."""
+
+    def __init__(self, what: str = "itemsets") -> None:
+        super().__init__(what)
+
+
+class ToolkitWarning(UserWarning):
+    """The work was done, but part of the input had no effect."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, ToolkitWarning, stacklevel=2)
+
+
+def listing(names: Iterable[object], most: int = 40) -> str:
+    """Names for a message, cut short if there are very many."""
+    shown = [str(name) for name in names]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more or "none"
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]

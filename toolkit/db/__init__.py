@@ -1,0 +1,1 @@
+"""Where SQL is written and run: connections, names, templates, transactions and types."""

@@ -1,0 +1,102 @@
+"""Runs a miner: settles the thresholds, mines, and names a threshold that fits if the result is too large."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from toolkit.baskets.encode import RowCounts
+from toolkit.common.errors import Overflow, TooManyItemsets
+from toolkit.common.options import NO_LIMIT
+from toolkit.common.progress import Log
+from toolkit.db.quoting import Sql, nested
+from toolkit.db.templates import render
+from toolkit.miners import thresholds
+from toolkit.miners.contract import Baskets, Histogram, Itemsets, Limits
+from toolkit.miners.registry import MINERS
+from toolkit.miners.settings import DEFAULT_TOP, Settings
+
+_MOST_WITH_TIES = 3 * DEFAULT_TOP  # in a bare run, ties that would make more itemsets are left out
+
+
+@dataclass(frozen=True)
+class Findings:
+    algorithm: str
+    baskets: Baskets
+    min_counts: list[int]  # by segment
+    above_ties: list[bool]  # by segment: whether ties were left out
+    itemsets: Itemsets
+    antecedents: Sql | None  # (ids, key, count): under targets, the itemsets' parts that hold none
+
+
+class Run(NamedTuple):
+    """All that is stored of a run, besides its settings."""
+
+    source: str
+    source_table: str | None
+    counts: RowCounts
+    findings: Findings
+    reason: str | None = None  # why `auto` chose the algorithm
+
+
+def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_itemsets: int) -> Findings:
+    """Mine the baskets. A bare run is never refused: it goes on at the threshold that fits."""
+    miner, db = MINERS[algorithm], baskets.db
+    options = {option: value for option in miner.options if (value := getattr(settings, option)) is not None}
+    mine = partial(miner.load(), baskets, log=log, **options)
+    limits = Limits(settings.min_counts(baskets.sizes), settings.max_size or NO_LIMIT, max_itemsets, settings.keep)
+    ties: set[tuple[int, int]] = set()  # the (segment, count) of those that are left out
+
+    def raised_to_top(leading: list[Histogram], top: int) -> Limits:
+        min_counts = []
+        for segment, (floor, counts) in enumerate(zip(limits.min_counts, leading, strict=True)):
+            count = max(floor, thresholds.kth_count(counts, top))
+            if settings.bare and thresholds.kth_count(counts, _MOST_WITH_TIES + 1) == count:
+                ties.add((segment, count))
+                count += 1
+            min_counts.append(count)
+        return limits._replace(min_counts=min_counts)
+
+    if top := settings.top:
+        with log.step("find the threshold") as entry:
+            limits = raised_to_top(baskets.leading_counts(limits, _MOST_WITH_TIES + 1 if settings.bare else top), top)
+            entry.detail = f"--top {top} is a count of {min(limits.min_counts):,}"
+    while True:
+        try:
+            itemsets = mine(limits)
+            if top and miner.baskets == "chunks":  # which gave only a floor
+                limits = raised_to_top(thresholds.histograms(db, itemsets.table, len(baskets.sizes)), top)
+                frequent = thresholds.frequent(itemsets.table, limits.min_counts)
+                itemsets = itemsets._replace(table=frequent, size=db.count(frequent))
+            if itemsets.size > max_itemsets:
+                raise Overflow
+            break
+        except Overflow as overflow:
+            log.announce("finding a threshold that fits")
+            fits = baskets.fitting_count(limits)
+            if not settings.bare:
+                raise refusal(settings, max_itemsets, fits, str(overflow)) from None
+        limits = limits._replace(min_counts=[max(count, fits) for count in limits.min_counts])
+    antecedents = None
+    if settings.target and settings.keep == "all":
+        with log.step("count antecedents"):
+            parts = render("miners/without_targets", itemsets=itemsets.table, dictionary=baskets.vocabulary.dictionary)
+            antecedents = (itemsets.estimator or baskets.count)(nested(parts))
+    above_ties = [(segment, count - 1) in ties for segment, count in enumerate(limits.min_counts)]
+    return Findings(algorithm, baskets, limits.min_counts, above_ties, itemsets, antecedents)
+
+
+def refusal(settings: Settings, limit: int, fits: int, what: str = "itemsets") -> TooManyItemsets:
+    """The error for a result past `limit`, which it is within at a count of `fits`."""
+    option = "--max-itemsets" if limit >= settings.max_itemsets else "--memory-limit"
+    if settings.keep == "all":
+        condense = "--keep closed or maximal, "
+    else:
+        condense = "" if settings.algorithm in ("auto", "fpgrowth") else "--algorithm fpgrowth, "
+    small = (
+        " In a small segment, a share or --top is a very low count." if settings.by and not settings.min_count else ""
+    )
+    return TooManyItemsets(
+        f"There would be more than {limit:,} {what}.{small} --min-count {fits} fits.\n"
+        f"Other ways out: {condense}--max-size, --target, or a higher {option}.",
+        fits,
+    )

@@ -1,0 +1,19 @@
+"""Apriori: a set can be frequent only if all its subsets are, so the frequent sets of one size give the next.
+
+Each level joins frequent sets that differ in their last item, prunes a candidate that has a rare subset, and counts
+the rest. Below, the frequent pairs ab and ac join to abc, which is pruned since bc is rare:
+
+>>> import toolkit
+>>> result = toolkit.mine(map(list, "ab ab ac ac b b b c c c".split()), min_count=2, algorithm="apriori")
+>>> result.passes.filter("size = 3").select("candidates, pruned, frequent").fetchall()
+[(1, 1, 0)]
+"""
+
+from toolkit.common.progress import Log
+from toolkit.miners.contract import Itemsets, Limits
+from toolkit.miners.in_sql.baskets import SqlBaskets
+from toolkit.miners.in_sql.levelwise import LevelwiseSearch
+
+
+def mine(baskets: SqlBaskets, limits: Limits, log: Log) -> Itemsets:
+    return LevelwiseSearch(baskets, limits, log).run()

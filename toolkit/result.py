@@ -1,0 +1,190 @@
+"""`Result`: the views of a run as relations, and what can be done with its rules."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+from toolkit.common.credentials import masked
+from toolkit.common.errors import ToolkitError, UsageError
+from toolkit.common.options import whole_number
+from toolkit.common.progress import Listener, Log
+from toolkit.db.connections import Connection, Target, opened, plain_errors
+from toolkit.db.database import Database, Relation
+from toolkit.db.quoting import Sql, name
+from toolkit.results import evaluate, listings, recommend, summary
+from toolkit.results.other_baskets import OtherSource
+from toolkit.results.output_files import replacing
+from toolkit.results.selection import Selection
+from toolkit.storage.reader import StoredRun
+from toolkit.storage.views import VIEWS, View
+
+
+class Result:
+    """The results in one schema. Each view is a member, read when it is asked for, so a later run shows through.
+
+    If `db` was a path, the file stays open until `close`, or the end of a `with` block.
+    """
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, view: str) -> Relation: ...
+
+    def __init__(self, connection: Connection, schema: str, owned: bool, script: list[str] | None = None) -> None:
+        self.connection, self.schema, self._owned = connection, schema, owned
+        self.sql = None if script is None else masked("\n\n".join(script))  # with show_sql, to repeat the run
+
+    def _stored(self) -> StoredRun:
+        return StoredRun(Database(self.connection), self.schema)
+
+    @contextmanager
+    def _working(self) -> Iterator[StoredRun]:
+        db = Database(self.connection)
+        with db.transaction():
+            yield StoredRun(db, self.schema)
+
+    def summary(self, top_rules: int = 5) -> dict[str, Any]:
+        """What was read and found, with a few leading rules. It never computes a huge view."""
+        with self._working() as stored:
+            return summary.summarise(stored, top_rules)
+
+    def find_itemsets(
+        self,
+        kind: listings.Kind = "all",
+        *,
+        item: Any = None,
+        where: str | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+    ) -> Relation:
+        """What `toolkit itemsets` lists. `kind` is all, closed, maximal or border."""
+        with plain_errors():
+            return listings.itemsets(self._stored(), kind, item, where, sort, _limit(limit))
+
+    def find_rules(
+        self,
+        *,
+        best: bool = False,
+        varied: bool = False,
+        measures: bool = False,
+        negative: bool = False,
+        item: Any = None,
+        antecedent: Any = None,
+        consequent: Any = None,
+        where: str | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+    ) -> Relation:
+        """What `toolkit rules` lists. `item`, `antecedent` and `consequent` take one item or several."""
+        if best and (negative or measures):
+            raise UsageError(f"--best does not go with {'--negative' if negative else '--measures'}. Drop one of them.")
+        view = "best_rules" if best else "rule_measures" if measures else "rules"
+        items = {"item": item, "antecedent": antecedent, "consequent": consequent}
+        selection = Selection.of_rules(best, varied, _limit(limit))
+        if negative:
+            selection = replace(
+                selection, order=Sql("leverage ASC, confidence DESC"), conditions=(Sql("leverage < 0"),)
+            )
+        with plain_errors():
+            return listings.rules(self._stored(), view, selection, items, where, sort)
+
+    def recommend(
+        self,
+        cart: Any = None,
+        *,
+        table: Any = None,
+        best: bool = False,
+        limit: int | None = None,
+        query: str | None = None,
+        where: str | None = None,
+        tid: str | Sequence[str] | None = None,
+        item: str | None = None,
+        progress: Listener | None = None,
+    ) -> Relation:
+        """Next items for a cart, or for every basket of `table`, each with the rule behind it.
+
+        `limit` is for each basket. `table` is any source that `mine` takes, and `query`, `where`, `tid` and
+        `item` say how to read it; by default its columns are those that were mined.
+        """
+        other, limit = OtherSource(table, query, where, tid, item), _limit(limit, lowest=1)
+        many = table is not None or any(other[1:])
+        if many and cart:
+            raise UsageError("Give the items of a cart or --table, not both.")
+        with self._working() as stored:
+            if many:
+                return recommend.for_table(stored, other, best, limit, Log(progress))
+            return recommend.for_cart(stored, () if cart is None else cart, best, limit)
+
+    def evaluate(
+        self,
+        table: Any = None,
+        *,
+        best: bool = False,
+        varied: bool = False,
+        limit: int | None = None,
+        query: str | None = None,
+        where: str | None = None,
+        tid: str | Sequence[str] | None = None,
+        item: str | None = None,
+        progress: Listener | None = None,
+    ) -> Relation:
+        """The rules, recounted on other baskets: those of `table`, or of the mined table with another `where`."""
+        other, selection = OtherSource(table, query, where, tid, item), Selection.of_rules(best, varied, _limit(limit))
+        with self._working() as stored:
+            return evaluate.evaluate(stored, other, best, selection, Log(progress))
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Write one interactive HTML file that works offline. It needs the extra `report`."""
+        from toolkit.report import document
+
+        with replacing(path) as draft, self._working() as stored:
+            draft.write_bytes(document.html(stored).encode())
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. It falls back on `repr` if the results cannot be read, as after `close`."""
+        from toolkit.report import overview
+
+        try:
+            with self._working() as stored:
+                return overview.notebook(stored)
+        except ToolkitError:
+            return None
+
+    def close(self) -> None:
+        """Release the file. A connection that the caller gave stays open."""
+        if self._owned:
+            with plain_errors():
+                self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<toolkit.Result in schema {name(self.schema)}>"
+
+
+def _member(view: View) -> property:
+    def relation(result: Result) -> Relation:
+        with plain_errors():
+            return result._stored().view(view.name)
+
+    return property(relation, doc=view.comment)
+
+
+for _view in VIEWS.values():
+    setattr(Result, _view.name, _member(_view))
+
+
+def _limit(limit: int | None, lowest: int = 0) -> int | None:
+    return None if limit is None else whole_number("limit", limit, lowest)
+
+
+def open(db: Target, schema: str = "mined") -> Result:
+    """The `Result` of an earlier run. A file is opened read-only, so others can read it too."""
+    with opened(db, "read") as connection:
+        StoredRun(Database(connection), schema)
+        return Result(connection, schema, owned=connection is not db)

@@ -1,0 +1,95 @@
+"""The itemsets and rules that match a user's filters, in the order asked for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+import duckdb
+
+from toolkit.baskets.item_names import require_items
+from toolkit.common.errors import ToolkitError, first_line, listing
+from toolkit.common.options import choice, texts
+from toolkit.db import user_sql
+from toolkit.db.catalog import find_column
+from toolkit.db.database import Relation
+from toolkit.db.quoting import Sql, commas, literal, name
+from toolkit.db.templates import render
+from toolkit.results.selection import Selection
+from toolkit.storage import views
+from toolkit.storage.reader import StoredRun
+from toolkit.storage.tables import TABLES
+
+Kind = Literal["all", "closed", "maximal", "border"]
+
+_KINDS = {"all": "itemsets", "closed": "closed_itemsets", "maximal": "maximal_itemsets", "border": "negative_border"}
+_SIDES = {"item": "list_concat(antecedent, consequent)", "antecedent": "antecedent", "consequent": "consequent"}
+_MOST_PAIRS = 10**9
+_RISING = {"segment", "items", "label", "antecedent", "consequent", "p_value", "log_p_value", "redundant"}
+
+
+def itemsets(
+    stored: StoredRun, kind: str, item: Any, where: str | None, sort: str | None, limit: int | None
+) -> Relation:
+    view, wanted = _KINDS[choice("kind", kind, _KINDS)], _item_texts(stored, "--item", item)
+    order = Sql("size ASC" if kind == "border" else "count DESC, size ASC")
+    selection = Selection(order, limit, conditions=_holding("items", wanted), spelling=views.SETS)
+    narrowed = _border_pairs(wanted, None if where or sort else limit) if kind == "border" else {}
+    return _listed(stored, view, selection, where, sort, **narrowed)
+
+
+def rules(
+    stored: StoredRun, view: str, selection: Selection, items: Mapping[str, Any], where: str | None, sort: str | None
+) -> Relation:
+    """List rules with the `items` wanted in the "antecedent", in the "consequent", and on either side ("item")."""
+    conditions = selection.conditions
+    for side, wanted in items.items():
+        conditions += _holding(_SIDES[side], _item_texts(stored, f"--{side}", wanted))
+    if view == "rules":  # a filter or sort that names a further measure gets the view that has it
+        further = user_sql.words(f"{where or ''}\n{sort or ''}") - views.VIEWS[view].columns.keys()
+        view = next(
+            (wider for wider in ("rule_measures", "rule_quality") if further & views.VIEWS[wider].columns.keys()), view
+        )
+    return _listed(stored, view, replace(selection, conditions=conditions), where, sort)
+
+
+def _border_pairs(items: list[str], first: int | None) -> dict[str, object]:
+    """Narrows the border's pairs, of which there may be billions, to those that hold an item or can come first."""
+    refusal = (
+        f"The border holds over {_MOST_PAIRS:,} pairs. "
+        'Give --item, --where "size <> 2", or --limit with neither --where nor --sort.'
+    )
+    values = {"item": literal(items[0]) if items else None, "most": _MOST_PAIRS, "refusal": literal(refusal)}
+    return {
+        "starting": render("results/border_items", stored=TABLES, first=first, **values),
+        "either_side": bool(items),
+    }
+
+
+def _item_texts(stored: StoredRun, option: str, items: Any) -> list[str]:
+    return list(require_items(stored.db, stored.tables.items, () if items is None else texts(items), option).values())
+
+
+def _holding(column: str, items: list[str]) -> tuple[Sql, ...]:
+    return tuple(Sql(f'list_contains(CAST({column} AS VARCHAR[]), {literal(text)} COLLATE "binary")') for text in items)
+
+
+def _listed(
+    stored: StoredRun, view: str, wanted: Selection, where: str | None, sort: str | None, **narrowed: object
+) -> Relation:
+    columns = views.VIEWS[view].meanings(stored.traits)
+    if where:
+        wanted = replace(wanted, conditions=(*wanted.conditions, user_sql.expression(where, "--where")))
+    if sort:  # a bare column puts its best first; anything else is SQL
+        column = find_column(sort, columns)
+        order = (
+            Sql(f"{name(column)} {'ASC' if column in _RISING else 'DESC'}")
+            if column
+            else user_sql.ordering(sort, "--sort")
+        )
+        wanted = replace(wanted, order=commas([order, wanted.order]))
+    try:
+        return wanted.listed(stored, view, stored.rows(view, **narrowed))
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        raise ToolkitError(
+            f"--where or --sort does not fit {view}: {first_line(error)} Its columns are: {listing(columns)}."
+        ) from None

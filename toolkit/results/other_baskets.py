@@ -1,0 +1,42 @@
+"""Reads baskets to apply a stored run to, in that run's numbering."""
+
+from typing import Any, NamedTuple
+
+from toolkit.baskets.encode import Lines, encode
+from toolkit.baskets.source import Source, open_source
+from toolkit.common.errors import UsageError, warn
+from toolkit.common.progress import Log
+from toolkit.db.templates import render
+from toolkit.miners.settings import Settings
+from toolkit.storage.reader import StoredRun
+
+
+class OtherSource(NamedTuple):
+    """What the user said of them. By default they have the columns that were mined."""
+
+    table: Any = None
+    query: str | None = None
+    where: str | None = None
+    tid: Any = None
+    item: str | None = None
+
+
+def read_baskets(stored: StoredRun, other: OtherSource, log: Log) -> tuple[Settings, Source, Lines]:
+    run, (data, query, where, tid, item) = stored.run, other
+    columns = {"tid": tid or run["tid_columns"], "item": item or run["item_column"], "by": run["by_column"]}
+    settings = Settings.parse(columns | {"query": query or None, "where": where or None})
+    if data is None and not query:
+        if not where:
+            raise UsageError("Say which baskets to use, with --table, --where or both.")
+        if not (data := run["source_table"]):
+            raise UsageError("The rules were not mined from a table, so give --table as well as --where.")
+    log.announce("reading the baskets")
+    source = open_source(stored.db, data, settings)
+    lines = encode(stored.db, source, known=stored.vocabulary())
+    values = {"rows": source.rows, "keys": source.keys, "lines": lines.table, "segments": lines.vocabulary.segments}
+    rows, unmatched, segments = stored.db.row(render("results/unmatched", **values))
+    if unmatched:
+        excluded = " or were excluded" if run["excluded"] else ""
+        of_segments = f" Segments that matched no mined segment: {segments:,}." if segments else ""
+        warn(f"{unmatched:,} of {rows:,} rows matched no mined item{excluded}.{of_segments}")
+    return settings, source, lines

@@ -1,0 +1,1 @@
+"""The stored format and its views. No other package knows the tables' names."""

@@ -1,0 +1,140 @@
+"""Publishes a run: the stored tables and their views, replacing only what an earlier run made."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, astuple
+from typing import Any
+
+from toolkit.common.credentials import masked
+from toolkit.common.errors import ToolkitError, listing
+from toolkit.common.progress import Pass
+from toolkit.db.database import Database
+from toolkit.db.quoting import Sql, commas, folded, literal, name
+from toolkit.db.templates import render
+from toolkit.miners.driver import Run
+from toolkit.miners.settings import Settings
+from toolkit.storage import columns, migration, views
+from toolkit.storage.reader import read_run
+from toolkit.storage.tables import FORMAT_VERSION, TABLES
+
+_VIEW_MARK = r" AS _toolkit_owns_this_view\b"  # unlike a comment, it survives EXPORT DATABASE
+_OPTIONS = (
+    "buckets",
+    "chunks",
+    "sample_fraction",
+    "seed",
+    "no_verify",
+    "spark",
+    "threads",
+    "memory_limit",
+    "max_itemsets",
+)
+_TYPES = {column: kind for column, (kind, _) in columns.RUN.items()} | {
+    "above_ties": "BOOLEAN",
+    "band_baskets": "BIGINT[]",
+    "settings": "VARCHAR",
+    "confidence_numerator": "BIGINT",
+    "confidence_denominator": "BIGINT",
+    "complete": "BOOLEAN",
+    "estimated": "BOOLEAN",
+    "views_digest": "BIGINT",
+}
+
+
+class RunWriter:
+    """Writes to one schema. It is made before mining, so that a refusal comes at once."""
+
+    def __init__(self, db: Database, schema: str) -> None:
+        self._db, self._schema = db, name(*db.catalog.schema_parts(schema))
+        ours: set[str] = set()
+        if earlier := read_run(db, schema):
+            mark = literal(migration.view_mark(earlier) or _VIEW_MARK)
+            ours = {
+                view for at, view in db.rows(render("storage/our_views", mark=mark)) if folded(at) == folded(schema)
+            }
+            ours |= set(TABLES)
+        if theirs := sorted(db.catalog.in_schema(schema).keys() & {*views.VIEWS, *TABLES} - ours):
+            raise ToolkitError(
+                f"Schema {schema} has your own {listing(theirs)}, which the results would replace. "
+                "Rename that, or give another --schema."
+            )
+        if db.catalog.read_only:
+            raise ToolkitError("The database is open read-only. Open it for writing, or work on a copy.")
+        intact = ours >= views.VIEWS.keys() and db.script is None
+        self._views_digest = earlier["views_digest"] if earlier and intact else None
+
+    def publish(self, run: Run, settings: Settings, passes: list[Pass], times: Mapping[str, Any]) -> None:
+        db, found = self._db, run.findings
+        vocabulary, counted = found.baskets.vocabulary, {"counts": found.baskets.item_counts}
+        item_type = db.columns(vocabulary.dictionary)["item"]
+        segment_type = vocabulary.segments and db.columns(vocabulary.segments)["segment"]
+        shared = _run_values(run, settings) | dict(times)
+        shared["repeats"] = db.value(render("storage/repeats", dictionary=vocabulary.dictionary, **counted))
+        script = views.script(self._schema, views.Traits.of(shared))
+        shared["views_digest"] = zlib.crc32(f"{script}{item_type}{segment_type}".encode())
+        by_segment = {"baskets": found.baskets.sizes, "min_count": found.min_counts, "above_ties": found.above_ties}
+        tables = render(
+            "storage/tables",
+            schema=self._schema,
+            items=render("miners/counted_items", dictionary=vocabulary.dictionary, **counted),
+            item=_uncollated("item", item_type),
+            segment=_uncollated("segment", segment_type),
+            segments=vocabulary.segments,
+            dictionary=vocabulary.dictionary,
+            itemsets=found.itemsets.table,
+            keep=Sql(settings.keep),
+            condensed=found.itemsets.condensed,
+            antecedents=found.antecedents,
+            pass_columns=[(name(column), Sql(kind)) for column, (kind, _) in columns.PASSES.items()],
+            passes=[commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)],
+            by_segment=_typed(by_segment),
+            run=_typed(shared),
+        )
+        db.write(tables)
+        # Binding the views costs more than mining a small table, so those that would not change are kept.
+        if shared["views_digest"] != self._views_digest:
+            db.write(script, recurring=True)
+
+
+def _typed(values: Mapping[str, Any]) -> list[tuple[Sql, Sql, Sql]]:
+    return [(name(column), literal(value), Sql(_TYPES[column])) for column, value in values.items()]
+
+
+def _uncollated(column: str, kind: object) -> Sql:
+    """Text is mined byte for byte. Stored with that collation, it would not join a column that has another."""
+    return Sql(f"decode(encode({column}))" if str(kind) == "VARCHAR" else column)
+
+
+def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
+    """The columns of the run that all its segments share."""
+    exact = asdict(settings) | {
+        option: masked(text) for option in ("query", "where") if (text := getattr(settings, option))
+    }
+    given = {option: exact[option] for option in _OPTIONS if exact[option] is not None and exact[option] is not False}
+    itemsets = run.findings.itemsets
+    return {option: exact[option] for option in ("max_size", "top", "max_consequent", "keep")} | {
+        "source": masked(run.source),
+        "algorithm": run.findings.algorithm,
+        "min_confidence": float(settings.min_confidence),
+        "exact": run.findings.algorithm != "sample",
+        "format_version": FORMAT_VERSION,
+        "reason": run.reason,
+        "min_support": settings.min_support and float(settings.min_support),
+        "targets": settings.target,
+        "excluded": settings.exclude,
+        "source_table": run.source_table,
+        "tid_columns": settings.tid,
+        "item_column": settings.item,
+        "by_column": settings.by,
+        "where_clause": exact["where"],
+        "options": json.dumps(given, default=float),
+        "source_rows": run.counts.rows,
+        "null_tids": run.counts.null_tids,
+        "null_items": run.counts.null_items,
+        "settings": json.dumps(exact, default=str),
+        "confidence_numerator": settings.min_confidence.numerator,
+        "confidence_denominator": settings.min_confidence.denominator,
+        "complete": itemsets.complete,
+        "estimated": itemsets.estimator is not None,
+    }
