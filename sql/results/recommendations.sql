@@ -1,7 +1,7 @@
 -- A row is a next item for a basket, with the rule behind it.
 SELECT
 {% if segmented %}
-    rules.segment,
+    (SELECT segment FROM {{ stored.run }} AS run WHERE run.segment_id = rules.segment_id) AS segment,
 {% endif %}
 {% for value, column in keys %}
     {{ value }} AS {{ column }},

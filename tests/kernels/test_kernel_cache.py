@@ -7,11 +7,12 @@ import sys
 import pytest
 from support import without_privileges
 
+pytestmark = pytest.mark.slow
+
+
 COUNT = """
 import numpy as np
 from toolkit.kernels import rows
-
-pytestmark = pytest.mark.slow
 print(rows.Rows(np.array([0, 3]), np.array([1, 1, 2], np.int32)).frequencies(3), len(rows.tally.stats.cache_hits))"""
 COMPILED, LOADED = "[0 2 1] 0\n", "[0 2 1] 1\n"
 

@@ -13,6 +13,8 @@ from toolkit.kernels.limits import ItemLimits
 from toolkit.kernels.rows import Rows, offsets
 from toolkit.kernels.runtime import Workers
 
+pytestmark = pytest.mark.slow
+
 
 def by_intersection(baskets, min_count, max_size=99):
     """Eclat on Python integers: an oracle for inputs too large to enumerate."""

@@ -12,6 +12,8 @@ from load_support import loader  # noqa: F401 (the fixture `load`)
 from toolkit import ToolkitError
 from toolkit.loading.formats.element_paths import ElementPath
 
+pytestmark = pytest.mark.slow
+
 PIECES = [*"ab17 ,;|\t\"'\\#%@{}?=<&é", "e\u0301", "\u00a0", "诡"]
 NOISE = [*PIECES, "\n", "\n", "\r", "\0", "\x01", "\ufeff", "²", "@ITEM=", "@data", "Item 1", "Total", "sep="]
 

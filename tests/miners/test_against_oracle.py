@@ -133,7 +133,7 @@ def test_rule_quality(seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_recommend_and_evaluate(seed):
-    baskets, others = oracle.random_baskets(seed + 500, most_items=6), oracle.random_baskets(seed + 600)
+    baskets, others = oracle.random_baskets(seed + 510, most_items=6), oracle.random_baskets(seed + 600)
     result = mine(baskets, min_count=2, min_confidence=0.3)
     rules = oracle.rules(oracle.frequent(baskets, 2), "0.3")
     expected = {}

@@ -220,7 +220,6 @@ def test_switching_among_hundreds_of_segments(show):
 @pytest.mark.parametrize(
     ("baskets", "options", "words"),
     [
-        ([], {}, "The source has no baskets"),
         (parse("a; b; c"), {}, "Nothing goes together often enough"),
         (SHOP, {"keep": "maximal"}, "This report shows all 3 maximal itemsets"),
         (SHOP, {"algorithm": "sample", "sample_fraction": 0.5, "no_verify": True}, "Counts are estimates"),

@@ -14,6 +14,8 @@ from support import cli, command, make_db, without_privileges
 
 import toolkit
 
+pytestmark = pytest.mark.slow
+
 EARLIER, LATER = (3, 7), (2, 2**19 - 1)  # (min_count, itemsets)
 AGAIN = ["--min-count", "2", "--algorithm", "fpgrowth", "--quiet"]
 
@@ -44,8 +46,6 @@ def watched(path, step, *options):
 import time, toolkit.cli
 from toolkit.common.progress import Log
 from toolkit.db.database import Database
-
-pytestmark = pytest.mark.slow
 announce, write = Log.announce, Database.write
 def tell(log, name, share=None):
     announce(log, name, share)

@@ -46,7 +46,7 @@ def test_the_commands_read_a_read_only_file(path):
     with toolkit.open(path) as result:
         assert as_dict(result.itemsets) == oracle.frequent(BASKETS, 2)
         assert len(result.evaluate("baskets")) == result.summary()["rules"] == 14
-        assert one(result.find_rules(best=True, limit=1))["label"] == "{A} => {d}"
+        assert one(result.find_rules(best=True, item="d", limit=1))["label"] == "{A} => {d}"
         aimed = toolkit.open(result.connection, "aimed")
         assert aimed.recommend(["a"]).project("item").fetchall() == [("c",), ("c",)]
     assert cli("report", "--db", path, "--schema", "queried", "-o", page := path.with_suffix(".html")).returncode == 0

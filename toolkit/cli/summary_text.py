@@ -50,7 +50,7 @@ def _thresholds(run: Summary) -> str:
     count = f"--min-count {run['min_count']}"
     if run["highest_min_count"] > run["min_count"]:
         count += f" to {run['highest_min_count']} by segment"
-    elif run["baskets"] and not run["by_column"]:
+    elif not run["by_column"]:
         count += f" ({100 * run['min_count'] / run['baskets']:.3g}% of baskets)"
     if run["top"]:
         count = f"--top {run['top']}, which amounts to {count}"
@@ -73,7 +73,7 @@ def _found(run: Summary) -> str:
     if sizes:
         found += f" of up to {_counted(max(sizes), 'item')}"
     found += "." if run["rules"] is None else f", and {_counted(run['rules'], 'rule')}."
-    if not run["baskets"] or run["above_ties"]:
+    if run["above_ties"]:
         return found
     if max(sizes, default=0) < 2 and run["max_size"] != 1:
         if run["min_count"] > 2:
