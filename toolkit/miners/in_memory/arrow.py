@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from toolkit.db.database import Database, column_of
-from toolkit.db.quoting import Sql, nested
-from toolkit.db.templates import render
+from toolkit.db.quoting import Sql
 from toolkit.kernels.grouping import LineArrays
 from toolkit.kernels.rows import CountedSets, Rows, offsets
 from toolkit.kernels.runtime import Array
@@ -57,10 +56,10 @@ def table(db: Database, stem: str, **columns: Any) -> Sql:
 
 def sets_table(db: Database, sets: CountedSets, keys: Array, segments: Array | None = None) -> Sql:
     """Sets as (segment_id, ids, key, count), and `maximal` if they have such flags."""
-    key = pa.Array.from_buffers(pa.decimal128(38), len(keys), [None, pa.py_buffer(keys)])  # Arrow's only wide integer
+    words = pa.Array.from_buffers(pa.binary(16), len(keys), [None, pa.py_buffer(keys)])
+    key = pa.ExtensionArray.from_storage(pa.opaque(words.type, "hugeint", "DuckDB"), words)
     columns = {"ids": lists(sets.sets), "key": key, "count": to_arrow(sets.counts)}
     if sets.maximal is not None:
         columns["maximal"] = to_arrow(sets.maximal.view(np.int8))
-    if segments is not None:
-        columns["segment_id"] = to_arrow(segments)
-    return nested(render("miners/in_memory/sets", sets=table(db, "found", **columns), segmented=segments is not None))
+    columns["segment_id"] = to_arrow(np.zeros(len(keys), np.int32) if segments is None else segments)
+    return table(db, "found", **columns)
