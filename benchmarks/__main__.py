@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import after_mining, against_peers, among_ourselves
+from benchmarks import after_mining, against_peers, among_ourselves, evidence
 from benchmarks.measure import Bench
 
 SUITES = {
@@ -14,6 +14,7 @@ SUITES = {
         *(against_peers.pairs, against_peers.process),
         *(among_ourselves.algorithms, among_ourselves.pcy, among_ourselves.scale, among_ourselves.memory),
         *(after_mining.views, after_mining.commands, after_mining.segments),
+        *(evidence.shuffled, evidence.hit_rate, evidence.bare),
     )
 }
 
@@ -26,7 +27,7 @@ def main():
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("suites", nargs="*", default=["auto", "others"], help="default: auto others")
-    parser.add_argument("--data", type=Path, help="a folder of basket files (*.dat, groceries.csv)")
+    parser.add_argument("--data", type=Path, help="a folder of basket files (*.dat, groceries.csv, online_retail.csv)")
     parser.add_argument("--rows", type=int, help="the size of the synthetic data")
     parser.add_argument("--only", default="", help="only the inputs with this in their name")
     parser.add_argument("--timeout", type=float, default=300, help="seconds before a contender is given up")

@@ -109,7 +109,7 @@ def pairs(bench):
 def process(bench):
     """`toolkit mine` as a whole process, beside a script that does the same with a peer."""
     heading("Whole process", "Data, count", "toolkit mine", "with no kernel cache", "Peer", "Ratio")
-    for path in bench.folder.rglob("groceries.csv") if bench.folder else ():
+    for path in bench.named("groceries.csv"):
         for count in (50, 10):
             source = data.Input(f"Groceries, {count}", data.basket_file(path, ",", "VARCHAR"), count)
             _whole(bench, source, "mlxtend", confidence=0.1)

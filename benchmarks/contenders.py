@@ -81,6 +81,18 @@ def fastapriori(connection, min_count):
     return lambda: [(2, count) for count in pairs["instances"][pairs["item_A"] < pairs["item_B"]]]
 
 
+def implicit(connection, min_count):
+    """No itemsets: each item's 20 nearest by cosine, which is the closest thing to our partners."""
+    import numpy as np
+    from implicit.nearest_neighbours import CosineRecommender
+    from scipy.sparse import csr_matrix
+
+    lines = connection.execute("SELECT tid, item FROM baskets").df()
+    places = lines["tid"].factorize()[0], lines["item"].factorize()[0]
+    CosineRecommender(K=20).fit(csr_matrix((np.ones(len(lines)), places)).sign(), show_progress=False)
+    return list
+
+
 def main(name, path, mode, options):
     """`warm`: the best of a few runs, after one on a tiny table. `once`: a single run, for the caller to time."""
     contender, options = globals()[name], json.loads(options)
@@ -93,7 +105,7 @@ def main(name, path, mode, options):
         with duckdb.connect() as tiny:
             tiny.execute("CREATE TABLE baskets AS SELECT range // 4 AS tid, range % 7 AS item FROM range(400)")
             if name == "toolkit":  # a warm process has the kernel loaded
-                contender(tiny, min_count=2, algorithm="fpgrowth")
+                contender(tiny, min_count=None, algorithm="fpgrowth")
             contender(tiny, **{key: value for key, value in options.items() if key != "query"} | {"min_count": 2})
         times = []
         while len(times) < 7 and sum(times) < (8 if len(times) < 3 else 3):

@@ -31,6 +31,9 @@ class Bench:
     def files(self):
         return data.files(self.folder) if self.folder else []
 
+    def named(self, pattern):
+        return sorted(self.folder.rglob(pattern)) if self.folder else []
+
     def chosen(self, inputs):
         return [source for source in inputs if self.only.lower() in source.name.lower()]
 
@@ -112,8 +115,8 @@ def memory_ratio(theirs, ours):
     return f"{theirs.peak / ours.peak:.1f}x" if theirs.peak else "-"
 
 
-def geometric_mean(values):
-    return f"{math.exp(sum(map(math.log, values)) / len(values)):.1f}x" if values else "-"
+def geometric_mean(values, digits=1):
+    return f"{math.exp(sum(map(math.log, values)) / len(values)):.{digits}f}x" if values else "-"
 
 
 def heading(title, *columns):

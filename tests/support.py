@@ -21,6 +21,7 @@ VIEWS = [
     *("itemsets", "closed_itemsets", "maximal_itemsets", "negative_border"),
     *("rules", "rule_measures", "rule_quality", "best_rules", "items", "run", "passes"),
 ]
+PAIR_VIEWS = ["partners", "avoided_pairs"]
 
 _shared = duckdb.connect()
 
@@ -67,6 +68,12 @@ def short(relation):
 
 def records(relation):
     return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
+
+
+def rounded(relation):
+    """The rows, sorted, without the last digits that the order of a sum can change."""
+    rows = ([f"{value:.8g}" if isinstance(value, float) else value for value in row] for row in relation.fetchall())
+    return sorted(map(repr, rows))
 
 
 def one(relation, condition="true"):

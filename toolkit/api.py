@@ -40,6 +40,7 @@ def mine(
     target: Items | None = None,
     exclude: Items | None = None,
     by: str | None = None,
+    partners: int | None = None,
     algorithm: str = "auto",
     buckets: int | None = None,
     chunks: int | None = None,

@@ -56,7 +56,7 @@ def demo(db: Target = None, progress: Listener | None = None) -> Result:
                 database.write(render("demo_shop/baskets", sales=sales))
             elif not _is_demo(database, sales):
                 raise ToolkitError("This database has your own baskets or results. Give the demo a new --db.")
-            mine("baskets", db=connection, min_support="0.5%", min_confidence="25%", progress=progress)
+            mine("baskets", db=connection, min_support="0.5%", min_confidence="25%", partners=20, progress=progress)
         return Result(connection, "mined", owned=connection is not db)
 
 

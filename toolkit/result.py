@@ -13,7 +13,7 @@ from toolkit.common.progress import Listener, Log
 from toolkit.db.connections import Connection, Target, opened, plain_errors
 from toolkit.db.database import Database, Relation
 from toolkit.db.quoting import Sql, name
-from toolkit.results import evaluate, listings, recommend, summary
+from toolkit.results import backtest, evaluate, listings, recommend, summary
 from toolkit.results.other_baskets import OtherSource
 from toolkit.results.output_files import replacing
 from toolkit.results.selection import Selection
@@ -89,6 +89,13 @@ class Result:
         with plain_errors():
             return listings.rules(self._stored(), view, selection, items, where, sort)
 
+    def find_partners(
+        self, items: Any = None, *, where: str | None = None, sort: str | None = None, limit: int | None = None
+    ) -> Relation:
+        """What `toolkit partners` lists: the partners of one item, of several, or of all."""
+        with plain_errors():
+            return listings.partners(self._stored(), items, where, sort, _limit(limit))
+
     def recommend(
         self,
         cart: Any = None,
@@ -102,7 +109,7 @@ class Result:
         item: str | None = None,
         progress: Listener | None = None,
     ) -> Relation:
-        """Next items for a cart, or for every basket of `table`, each with the rule behind it.
+        """Next items for a cart, or for every basket of `table`, each with its reason.
 
         `limit` is for each basket. `table` is any source that `mine` takes, and `query`, `where`, `tid` and
         `item` say how to read it; by default its columns are those that were mined.
@@ -122,6 +129,9 @@ class Result:
         *,
         best: bool = False,
         varied: bool = False,
+        antecedent: Any = None,
+        consequent: Any = None,
+        rules: str | None = None,
         limit: int | None = None,
         query: str | None = None,
         where: str | None = None,
@@ -129,10 +139,38 @@ class Result:
         item: str | None = None,
         progress: Listener | None = None,
     ) -> Relation:
-        """The rules, recounted on other baskets: those of `table`, or of the mined table with another `where`."""
+        """The rules, recounted on other baskets: those of `table`, or of the mined table with another `where`.
+
+        `antecedent` and `consequent` choose rules by their items, and `rules` by SQL on their columns.
+        """
         other, selection = OtherSource(table, query, where, tid, item), Selection.of_rules(best, varied, _limit(limit))
+        items = {"antecedent": antecedent, "consequent": consequent}
         with self._working() as stored:
-            return evaluate.evaluate(stored, other, best, selection, Log(progress))
+            view, selection = listings.narrowed_rules(
+                stored, "best_rules" if best else "rules", selection, items, rules
+            )
+            return evaluate.evaluate(stored, other, view, selection, Log(progress))
+
+    def backtest(
+        self,
+        table: Any = None,
+        *,
+        best: bool = False,
+        suggestions: int = 10,
+        seed: int = 0,
+        query: str | None = None,
+        where: str | None = None,
+        tid: str | Sequence[str] | None = None,
+        item: str | None = None,
+        progress: Listener | None = None,
+    ) -> Relation:
+        """How often `recommend` finds an item that is hidden from other baskets, beside a list of best sellers."""
+        other, numbers = (
+            OtherSource(table, query, where, tid, item),
+            (whole_number("suggestions", suggestions, 1, 10_000), whole_number("seed", seed, 0)),
+        )
+        with self._working() as stored:
+            return backtest.backtest(stored, other, best, *numbers, Log(progress))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one interactive HTML file that works offline. It needs the extra `report`."""

@@ -5,7 +5,8 @@ SELECT
 {% else %}
     CAST(CAST(keyed.tid_1 AS BIGINT) - {{ lowest }} AS INTEGER) AS basket,
 {% endif %}
-    {% if gaps %}coalesce(dictionary.id, 0){% else %}dictionary.id{% endif %} AS id
+    {% if gaps %}coalesce(dictionary.id, 0){% else %}dictionary.id{% endif %} AS id,
+    keyed.item
 FROM {{ keyed }} AS keyed
 {% if gaps %}LEFT {% endif %}JOIN {{ dictionary }} AS dictionary
     ON dictionary.item = keyed.item{% if segmented %} AND dictionary.segment_id = keyed.segment_id{% endif %}

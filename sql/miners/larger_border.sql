@@ -1,4 +1,3 @@
-{% from "macros/lists.sql" import without %}
 -- A row is a set of three or more items that is not among the itemsets, while all its immediate subsets are.
 -- This is Apriori's join and prune, on all levels at once. Ranking the items rarest first keeps it small.
 WITH ranked AS MATERIALIZED (
@@ -28,7 +27,7 @@ subsets AS (
 border AS (
     SELECT ranks
     FROM subsets
-    WHERE {% call without() %}ranks{% endcall %} IN (SELECT ranks FROM sets)
+    WHERE list_concat(list_slice(ranks, 1, position - 1), list_slice(ranks, position + 1, len(ranks))) IN (SELECT ranks FROM sets)
 {% if targeted %}
        OR (position = 1 AND ranks[2] > (SELECT count(*) FROM ranked WHERE target))  -- no target is left
 {% endif %}

@@ -1,13 +1,13 @@
 -- A row is one of a segment's first rules: the best by strength of evidence, then the others by leverage.
 -- It also tells how many rules, and how many best rules, the segment had to choose from.
+{% set shared %}segment_id, antecedent_ids, consequent_ids, count, antecedent_count, consequent_count, confidence{% endset %}
 WITH marked AS (
 {% if best %}
-    SELECT rules.*, best.log_p_value
+    SELECT *
     FROM {{ rules }} AS rules
-    LEFT JOIN {{ best }} AS best
-        ON best.antecedent_ids = rules.antecedent_ids AND best.consequent_ids = rules.consequent_ids
+    FULL JOIN (SELECT {{ shared }}, log_p_value, evidence FROM {{ best }}) AS best USING ({{ shared }})
 {% else %}
-    SELECT *, CAST(NULL AS DOUBLE) AS log_p_value FROM {{ rules }}
+    SELECT *, CAST(NULL AS DOUBLE) AS log_p_value, 0 AS evidence FROM {{ rules }}
 {% endif %}
 ),
 placed AS (

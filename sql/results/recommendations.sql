@@ -1,7 +1,7 @@
--- A row is a next item for a basket, with the rule behind it.
+-- A row is a next item for a basket, with what is behind it.
 SELECT
 {% if segmented %}
-    (SELECT segment FROM {{ stored.run }} AS run WHERE run.segment_id = rules.segment_id) AS segment,
+    run.segment,
 {% endif %}
 {% for value, column in keys %}
     {{ value }} AS {{ column }},
@@ -10,12 +10,13 @@ SELECT
     consequent[1] AS item,
     confidence,
     lift,
-    count,
+    together AS count,
     antecedent,
-    label
-FROM {{ suggestions }}
-JOIN {{ rules }} AS rules USING (rule)
+    coalesce(label, '{} => {' || CAST(consequent[1] AS VARCHAR) || '}') AS label,
+    suggestions.reason
+FROM {{ suggestions }} AS suggestions
+JOIN {{ stored.run }} AS run USING (segment_id)
 {% if numbers %}
 JOIN {{ numbers }} USING (basket)
 {% endif %}
-ORDER BY {% if segmented %}rules.segment_id ASC, {% endif %}{% for value, _ in keys %}{{ value }} ASC, {% endfor %}rank ASC
+ORDER BY run.segment_id ASC, {% for value, _ in keys %}{{ value }} ASC, {% endfor %}rank ASC

@@ -3,9 +3,15 @@
 {% if table == "run" %}
 SELECT
     * REPLACE ({{ source }} AS source, CAST({{ where_clause }} AS VARCHAR) AS where_clause),
+    [2147483647] AS band_sizes,
+    [baskets] AS band_baskets,
+    [CAST(0 AS DOUBLE)] AS band_weights,
     false AS above_ties,
+    false AS rare_pairs,
+    0 AS partners,
     {{ settings }} AS settings
 FROM {{ old.run }}
+LEFT JOIN (SELECT segment_id, count(*) AS item_count FROM {{ old.items }} GROUP BY segment_id) USING (segment_id)
 {% elif table == "items" %}
 SELECT
     *,

@@ -4,13 +4,14 @@ CREATE SCHEMA IF NOT EXISTS {{ schema }};
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_items AS
 SELECT
     id, segment_id, {{ item }} AS item, count, target, key,
-    [count] AS band_counts,
+    CAST(band_counts AS BIGINT[]) AS band_counts,
     CAST(NULL AS VARCHAR) AS label,
     CAST(NULL AS VARCHAR) AS category,
     CAST(NULL AS DOUBLE) AS value
 FROM (
 {{ items }}
-);
+)
+LEFT JOIN {{ profile.items }} USING (id);
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_itemsets (
     segment_id INTEGER,
@@ -39,18 +40,43 @@ SELECT CAST(ids AS INTEGER[]) AS ids, key, count FROM {{ antecedents }};
 DROP TABLE IF EXISTS {{ schema }}._toolkit_antecedents;
 {% endif %}
 
+{% if pairs %}
+CREATE OR REPLACE TABLE {{ schema }}._toolkit_pairs (
+    id INTEGER,
+    partner_id INTEGER,
+    rank INTEGER,
+    count BIGINT,
+    expected_count DOUBLE USING COMPRESSION uncompressed,
+    evidence DOUBLE USING COMPRESSION uncompressed,
+    customers BIGINT
+);
+INSERT INTO {{ schema }}._toolkit_pairs SELECT *, NULL FROM {{ pairs }};
+{% else %}
+DROP TABLE IF EXISTS {{ schema }}._toolkit_pairs;
+{% endif %}
+
+CREATE OR REPLACE TABLE {{ schema }}._toolkit_sample AS
+{% if sample %}{{ sample }}{% else %}{% include "storage/no_sample.sql" %}{% endif %};
+
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_passes ({{ pass_columns | each("{} {}") | commas }});
 INSERT INTO {{ schema }}._toolkit_passes VALUES
     {{ passes | each("({})") | joined(",\n    ") }};
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_run AS
 SELECT
-    segment_id,
+    CAST(segment_id AS INTEGER) AS segment_id,
     {{ segment }} AS segment,
+    CAST(band_sizes AS INTEGER[]) AS band_sizes,
+    band_baskets,
+    band_weights,
+    coalesce(item_count, 0) AS item_count,
 {% for column, values, kind in by_segment %}
     CAST({{ values }}[segment_id + 1] AS {{ kind }}) AS {{ column }},
 {% endfor %}
 {% for column, value, kind in run %}
     CAST({{ value }} AS {{ kind }}) AS {{ column }},
 {% endfor %}
-FROM {% if segments %}{{ segments }}{% else %}(SELECT 0 AS segment_id, CAST(NULL AS VARCHAR) AS segment){% endif %};
+FROM {% if segments %}{{ segments }}{% else %}(SELECT 0 AS segment_id, CAST(NULL AS VARCHAR) AS segment){% endif %}
+
+JOIN {{ profile.bands }} USING (segment_id)
+LEFT JOIN (SELECT segment_id, count(*) AS item_count FROM {{ dictionary }} GROUP BY segment_id) USING (segment_id);

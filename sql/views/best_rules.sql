@@ -1,3 +1,3 @@
 {# Most rules are dropped before the costly steps. #}
 {% set only_significant = true %}
-SELECT * FROM ({% include "views/rule_quality.sql" %}) AS judged WHERE NOT redundant
+SELECT * FROM ({% include "views/rule_quality.sql" %}) AS significant_rules WHERE NOT redundant

@@ -233,3 +233,15 @@ def test_version_and_grouped_help():
 def test_every_flag_is_a_keyword(name):
     flags = {option.name for option in typer.main.get_command(app).commands[name].params} - {"as_json", "quiet"}
     assert flags == inspect.signature(getattr(toolkit, name)).parameters.keys() - {"source", "progress"}
+
+
+def test_partners_and_backtest(shop):
+    assert [row["partner"] for row in listed("partners", "--db", shop, "gin", "--limit", 2)] == ["tonic water", "limes"]
+    assert len({row["item"] for row in listed("partners", "--db", shop)}) == 55
+    assert "avoided_pairs" in cli("rules", "--db", shop, "--negative").stderr
+    cli("mine", "--db", shop, "--schema", "early", "--where", "day < '2026-10-01'")
+    later = "backtest", "--db", shop, "--schema", "early", "--where", "day >= '2026-10-01'"
+    ours, sellers = listed(*later)
+    assert ours["hit_rate_low"] > sellers["hit_rate_high"]
+    assert cli(*later).stderr == ""
+    assert "overlap those that were mined" in cli(*later[:-1], "true").stderr

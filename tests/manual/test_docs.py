@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 import typer
-from support import ROOT, VIEWS, mine
+from support import PAIR_VIEWS, ROOT, VIEWS, mine
 
 import toolkit
 from toolkit.cli.app import app
@@ -54,10 +54,11 @@ def test_every_command_and_flag_is_documented():
 
 
 def test_every_view_column_and_public_name_is_documented():
-    result = mine(query="SELECT 1 AS tid, unnest([1, 2]) AS item, 0 AS store", by="store", min_count=1)
+    result = mine(query="SELECT 1 AS tid, unnest([1, 2]) AS item, 0 AS store", by="store", min_count=1, partners=1)
     relations = [
-        *(getattr(result, view) for view in VIEWS),
+        *(getattr(result, view) for view in VIEWS + PAIR_VIEWS),
         result.recommend([1]),
+        result.backtest(query="SELECT 2 tid, unnest([1, 2]) item, 0 store"),
         result.evaluate(query="SELECT 1 tid, 1 item, 0 store"),
     ]
     members = [name for name in dir(result) if not name.startswith("_")]

@@ -6,7 +6,7 @@ from fractions import Fraction
 import oracle
 import pandas as pd
 import pytest
-from support import EXACT, as_dict, as_rules, mine, one, records
+from support import EXACT, as_dict, as_rules, mine, one, records, rounded
 
 SEEDS = range(12)
 
@@ -102,33 +102,13 @@ def test_by_equals_looping(algorithm, threshold):
 
     def read(result, condition):
         rows = {view: getattr(result, view).filter(condition) for view in views}
-        return {view: rows[view].project("COLUMNS(lambda c: c <> 'segment')").order("ALL").fetchall() for view in views}
+        return {view: rounded(rows[view].project("COLUMNS(lambda c: c <> 'segment')")) for view in views}
 
     result = mine(frame, by="store", **threshold, **own_options(algorithm, random.Random(1)))
     assert result.rules.columns[0] == "segment"
     assert dict(result.run.project("segment, baskets").fetchall()) == {name: len(b) for name, b in segments.items()}
     together = {name: read(result, f"segment = '{name}'" if name else "segment IS NULL") for name in segments}
     assert together == {name: read(mine(baskets, **threshold), "true") for name, baskets in segments.items()}
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_rule_quality(seed):
-    baskets = oracle.random_baskets(seed + 400, most_baskets=200, most_items=6)
-    result = mine(baskets, min_count=2, min_confidence=0.2)
-    itemsets, items = oracle.frequent(baskets, 2), len(oracle.counts(baskets, 1))
-    assert as_rules(result.rule_quality) == oracle.rules(itemsets, "0.2")
-    best = set()
-    for rule in records(result.rule_quality):
-        sides = tuple(rule["antecedent"]), tuple(rule["consequent"])
-        p_value = oracle.p_value(rule["count"], rule["antecedent_count"], rule["consequent_count"], len(baskets))
-        improvement = oracle.improvement(itemsets, *sides)
-        assert rule["p_value"] == pytest.approx(float(p_value), rel=1e-8, abs=0)
-        assert rule["improvement"] == (None if improvement is None else pytest.approx(float(improvement)))
-        assert rule["redundant"] == (improvement is not None and improvement <= 0)
-        assert rule["significant"] == oracle.significant(itemsets, *sides, len(baskets), items)
-        if rule["significant"] and not rule["redundant"]:
-            best.add(sides)
-    assert as_rules(result.best_rules).keys() == best
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -214,7 +214,7 @@ def test_a_sample_lists_only_sets_that_are_closed_or_maximal(keep):
 
 @pytest.mark.parametrize("target", [None, 0])
 def test_the_summary_of_a_huge_rule_view_is_bounded(target):
-    baskets = [list(range(20))] * 30 + [[0, 99]] * 40 + [[98]] * 900
+    baskets = [list(range(20))] * 30 + [[0, 99]] * 40 + [[97, 98]] * 900
     summary = mine(baskets, min_count=2, min_confidence=0, target=target).summary()  # 3^20 rules
     assert (summary["rules"], summary["top_rules_are_best"]) == (None, True)
     assert summary["top_rules"][0]["confidence"] == 1

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 import duckdb
 import oracle
 import pytest
-from support import DATA, ROOT, as_dict, cli, mine, needs_data, parse, records, short
+from support import DATA, ROOT, as_dict, cli, mine, needs_data, parse, records, rounded, short
 
 import toolkit
 
@@ -91,7 +91,7 @@ def text_of(rows):
 
 def contents(result, views):
     relations = {view: getattr(result, view) for view in views} | {"run": result.run.project(RUN)}
-    return {view: (rows.types, sorted(map(repr, rows.fetchall()))) for view, rows in relations.items()}
+    return {view: (rows.types, rounded(rows)) for view, rows in relations.items()}
 
 
 def assert_as_local(spark, path, views=("items", "itemsets", "rules"), chunks=None, **options):
@@ -129,7 +129,7 @@ def test_against_brute_force(spark, seed, options):
 
 def test_skewed_and_shuffled(spark, parquet, monkeypatch):
     monkeypatch.setattr(cluster, "_FAN_IN", 2)  # five results then take two levels of merging
-    views = ("items", "itemsets", "closed_itemsets", "maximal_itemsets", "negative_border", "rules")
+    views = ("items", "itemsets", "closed_itemsets", "maximal_itemsets", "negative_border", "rule_quality")
     assert_as_local(spark, parquet(SKEWED), views, chunks=5, min_support="2%", exclude="i1")
 
 

@@ -32,7 +32,7 @@ def test_asking_for_spark_says_how_to_install_it(monkeypatch, tmp_path):
     "option, value",
     [
         *[("query", "SELECT 1"), ("threads", 2), ("memory_limit", "1GB"), ("show_sql", True), ("algorithm", "pcy")],
-        *[("buckets", 8), ("sample_fraction", 0.5), ("no_verify", True)],
+        *[("buckets", 8), ("partners", 5), ("sample_fraction", 0.5), ("no_verify", True)],
     ],
 )
 def test_an_option_that_does_not_apply_is_named(option, value):

@@ -61,9 +61,11 @@ def test_independence_is_exact(both, lift, leverage):
 
 
 def test_lift_puts_typos_first_and_best_rules_does_not():
-    documents = [["hong", "kong"]] * 1900 + [["hong"], ["kong"]] * 100 + [["teh", "adn"]] + [["other"]] * 7899
+    documents = (
+        [["hong", "kong"]] * 1900 + [["hong"], ["kong"]] * 100 + [["teh", "adn"]] + [["a", str(n)] for n in range(7899)]
+    )
     result = mine(documents, min_count=1)
-    assert [row[0] for row in result.find_rules().project("lift").fetchall()] == [10_000, 10_000, 4.75, 4.75]
+    assert [row[0] for row in result.find_rules(limit=4).project("lift").fetchall()] == [10_000, 10_000, 4.75, 4.75]
     assert one(result.find_rules(best=True, limit=1))["label"] == "{hong} => {kong}"
 
 

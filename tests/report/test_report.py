@@ -53,7 +53,7 @@ def test_the_best_rules_come_first_in_their_order(written):
     [segment] = data["segments"]
     assert list(rules_of(data, segment))[: len(best)] == best
     assert sum(rule[5] is not None for rule in segment["rules"]) == segment["bestAmong"] == len(best) > 0
-    assert [{data["labels"][item] for item in group["items"]} for group in segment["groups"]] == [set("abc"), set("de")]
+    assert [{data["labels"][item] for item in group["items"]} for group in segment["groups"]] == [set("de"), set("ab")]
 
 
 @pytest.mark.parametrize("keep", ["closed", "maximal"])
@@ -138,7 +138,7 @@ def test_starting_up_imports_nothing_of_the_report():
 
 
 def test_a_notebook_shows_the_best_rules_as_text():
-    html = mine([["<i>", "b"]] * 30 + [["b"]] * 10 + [["c"]] * 60, min_count=2)._repr_html_()
+    html = mine([["<i>", "b"]] * 30 + [["b"]] * 10 + [["c", str(n)] for n in range(60)], min_count=2)._repr_html_()
     text = " ".join(re.sub("<[^>]*>", "", html).split())
     assert "100% of baskets with &lt;i&gt; also hold b, 2.5 times the usual rate; 30 baskets." in text
     assert "The best of 2 rules" in text

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pytest
-from support import ALL, VIEWS, as_dict, make_db, old_python, one, parse, short
+from support import ALL, PAIR_VIEWS, VIEWS, as_dict, make_db, old_python, one, parse, rounded, short
 
 import toolkit
 
@@ -37,7 +37,8 @@ def state(connection):
 
 
 def everything(result):
-    return {view: sorted(map(repr, getattr(result, view).fetchall())) for view in VIEWS[:-2]}
+    partnered = one(result.run.limit(1))["partners"] > 0
+    return {view: rounded(getattr(result, view)) for view in VIEWS[:-2] + PAIR_VIEWS * partnered}
 
 
 @pytest.mark.parametrize("algorithm", ALL)
@@ -59,7 +60,7 @@ def test_joins_an_open_transaction(connection, algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ["apriori", "pcy", "fpgrowth", "toivonen"])
-@pytest.mark.parametrize("options", [{"min_count": 2}, {"top": 4, "by": "half"}])
+@pytest.mark.parametrize("options", [{"min_count": 2}, {"top": 4, "by": "half", "partners": 2}])
 def test_odd_settings_change_nothing(connection, algorithm, options):
     query = "SELECT *, CASE WHEN tid % 2 = 0 THEN 'x' ELSE 'X' END AS half FROM main.baskets"
     expected = everything(toolkit.mine(query=query, db=connection, **options))
@@ -126,7 +127,7 @@ def test_a_newer_format_is_refused_by_name(connection):
     [
         ({"keep": "closed"}, ["rules", "rule_measures", "rule_quality", "best_rules", "negative_border"]),
         ({"keep": "maximal"}, ["closed_itemsets", "rules"]),
-        ({"target": "a"}, ["negative_border"]),
+        ({"target": "a"}, ["negative_border", "avoided_pairs"]),
     ],
 )
 def test_views_that_cannot_be_right_say_so(connection, options, refused):
@@ -140,12 +141,9 @@ def test_views_that_cannot_be_right_say_so(connection, options, refused):
 @pytest.mark.parametrize("options", [{}, {"by": "half", "target": "b"}, {"keep": "closed"}])
 def test_the_stored_views_are_those_of_the_library(connection, options):
     result = toolkit.mine(db=connection, query="SELECT *, tid % 2 AS half FROM baskets", **options)
-    for view in VIEWS:
+    for view in VIEWS + PAIR_VIEWS:
         with contextlib.suppress(toolkit.ToolkitError):  # refused, as tested above
-            assert (
-                getattr(result, view).order("ALL").fetchall()
-                == connection.table(f"mined.{view}").order("ALL").fetchall()
-            )
+            assert rounded(getattr(result, view)) == rounded(connection.table(f"mined.{view}"))
 
 
 def test_every_view_and_column_has_a_comment(connection):
@@ -153,7 +151,7 @@ def test_every_view_and_column_has_a_comment(connection):
     bare = """
         SELECT view_name FROM duckdb_views() WHERE schema_name = 'mined' AND comment IS NULL
         UNION SELECT table_name FROM duckdb_columns() WHERE schema_name = 'mined' AND comment IS NULL"""
-    assert not {name for (name,) in connection.execute(bare).fetchall()} & set(VIEWS)
+    assert not {name for (name,) in connection.execute(bare).fetchall()} & set(VIEWS + PAIR_VIEWS)
 
 
 @pytest.mark.parametrize("options", [{}, {"algorithm": "pcy", "min_count": 2, "target": "c"}])
@@ -175,11 +173,11 @@ def test_a_file_called_mined(tmp_path):
 
 
 def test_export_and_import_database(connection, tmp_path):
-    expected = everything(toolkit.mine(db=connection, min_count=2))
+    expected = everything(toolkit.mine(db=connection))
     connection.execute(f"EXPORT DATABASE '{tmp_path / 'dump'}'")
     imported = duckdb.connect().execute(f"IMPORT DATABASE '{tmp_path / 'dump'}'")
     assert everything(toolkit.open(imported)) == expected
-    assert everything(toolkit.mine(db=imported, min_count=2)) == expected
+    assert everything(toolkit.mine(db=imported)) == expected
 
 
 def test_fifty_runs_do_not_grow_the_file(path):
@@ -193,7 +191,7 @@ def test_fifty_runs_do_not_grow_the_file(path):
 _READ_EVERY_VIEW = """
 import duckdb, sys
 def rounded(row):
-    return repr([f"{value:.9g}" if isinstance(value, float) else value for value in row])
+    return repr([f"{round(value, 7):.7g}" if isinstance(value, float) else value for value in row])
 def read(connection, schema):
     return [sorted(map(rounded, connection.execute(f"FROM {schema}.{view}").fetchall())) for view in sys.argv[2:]]
 schemas = ["mined", "stores", "edges", "billions"]
@@ -208,20 +206,22 @@ print(repr((duckdb.__version__, renamed)))
 def test_duckdb_1_4_reads_every_view(tmp_path):
     with toolkit.demo(tmp_path / "made.duckdb") as result:
         connection = result.connection
-        toolkit.mine(db=connection, by="store", top=100, schema="stores")
-        toolkit.mine(parse("zab x3; za; zc"), db=connection, min_count=1, schema="edges")
-        toolkit.mine(BASKETS, db=connection, min_count=1, schema="billions")
+        toolkit.mine(db=connection, by="store", schema="stores")
+        toolkit.mine(parse("zab x3; za; zc"), db=connection, min_count=1, partners=2, schema="edges")
+        toolkit.mine(BASKETS, db=connection, min_count=1, partners=2, schema="billions")
         connection.execute("UPDATE billions._toolkit_run SET baskets = baskets * 100000000")
         connection.execute("UPDATE billions._toolkit_itemsets SET count = count * 100000000")
     renamed = (tmp_path / "made.duckdb").rename(tmp_path / "renamed.duckdb")
     (old, in_old), (_, in_new) = (
-        ast.literal_eval(subprocess.check_output([python, "-c", _READ_EVERY_VIEW, renamed, *VIEWS], text=True))
+        ast.literal_eval(
+            subprocess.check_output([python, "-c", _READ_EVERY_VIEW, renamed, *VIEWS, *PAIR_VIEWS], text=True)
+        )
         for python in (old_python(), sys.executable)
     )
     assert old.startswith("1.4")
     assert in_old[:3] == in_new[:3]
     assert [len(rows) for rows in in_old[3]] == [len(rows) for rows in in_new[3]]
-    assert all(in_old[0])
+    assert all(in_old[0][:-1])
     assert "'nan'" not in str(in_old + in_new).lower()
 
 

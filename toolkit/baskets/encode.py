@@ -41,7 +41,7 @@ class RowCounts:
 class Lines:
     """A source in numbers."""
 
-    table: Sql  # (basket, id), with repeats; id 0 is no item
+    table: Sql  # (basket, id, item), with repeats; id 0 is no item
     vocabulary: Vocabulary
     counts: RowCounts
     span: int  # basket numbers are below this

@@ -14,6 +14,8 @@ from toolkit.db.database import Database, column_of
 from toolkit.db.quoting import Sql, nested
 from toolkit.db.templates import render
 
+_SAMPLED_ROWS = 10_000
+
 
 @dataclass(frozen=True)
 class SourceOptions:
@@ -46,6 +48,11 @@ class Source:
     keys: list[Sql]
     description: str
     table: str | None  # set if the source is a table or view that a later command can find again
+
+    def sample(self, mined_rows: int) -> Sql:
+        """A query of some baskets' hashes, by which to tell later whether others overlap those that were mined."""
+        highest = min(2**64 * _SAMPLED_ROWS // mined_rows, 2**64 - 1)
+        return render("baskets/sample", rows=self.rows, keys=self.keys, highest=Sql(f"{highest}::UBIGINT"))
 
 
 def choose_columns(is_list: Mapping[str, bool], options: SourceOptions, called: str = "The source") -> SourceColumns:

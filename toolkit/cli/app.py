@@ -9,7 +9,19 @@ from typer.core import TyperCommand
 
 import toolkit
 
-_COMMANDS = ("demo", "load", "mine", "status", "itemsets", "rules", "recommend", "evaluate", "report")
+_COMMANDS = (
+    "demo",
+    "load",
+    "mine",
+    "status",
+    "itemsets",
+    "rules",
+    "partners",
+    "recommend",
+    "evaluate",
+    "backtest",
+    "report",
+)
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -1,5 +1,7 @@
 """`toolkit evaluate`."""
 
+from typing import Annotated
+
 import toolkit
 from toolkit.cli import options
 from toolkit.cli.output import Output, keywords
@@ -15,6 +17,11 @@ def evaluate(
     item: options.Item = None,
     best: options.Best = False,
     varied: options.Varied = False,
+    antecedent: options.Antecedent = None,
+    consequent: options.Consequent = None,
+    rules: Annotated[
+        options.Text, options.option(None, "EXPR", 'Only rules for which this SQL holds: "lift > 2".')
+    ] = None,
     limit: options.Limit = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,

@@ -34,6 +34,9 @@ def mine(
     target: Annotated[Texts, option(_WHAT, "ITEM", "Find only what leads to this item. Repeatable.")] = None,
     exclude: Annotated[Texts, option(_WHAT, "ITEM", "Ignore this item. Repeatable.")] = None,
     by: Annotated[Text, option(_WHAT, "COLUMN", "Mine each value of this column apart.")] = None,
+    partners: Annotated[
+        Number, option(_WHAT, "K", "Each item's K strongest partners. [default: 20 with no threshold, else 0]")
+    ] = None,
     algorithm: Annotated[Algorithms, option(_METHOD, None, "How to mine.")] = Algorithms.auto,
     buckets: Annotated[Number, option(_METHOD, "N", "pcy: the number of hash buckets.")] = None,
     chunks: Annotated[Number, option(_METHOD, "N", "son: the number of chunks.")] = None,
@@ -62,5 +65,5 @@ def mine(
     if as_json:
         print(json.dumps(summary, default=str, indent=2))
     elif not quiet:
-        parts = summary_text.overview(summary), summary_text.top_rules(summary), summary_text.next_steps(summary, db)
+        parts = summary_text.top_rules(summary), summary_text.overview(summary), summary_text.next_steps(summary, db)
         say("\n\n".join(filter(None, parts)))

@@ -36,6 +36,8 @@ SourceWhere = Annotated[str | None, option(SOURCE, "EXPR", "Read only the rows f
 
 Best = Annotated[bool, Option("--best", help="Only rules that are significant and not redundant.")]
 Varied = Annotated[bool, Option("--varied", help="Skip a rule if earlier rules name all its items.")]
+Antecedent = Annotated[Texts, option(None, "ITEM", "Only rules with this item on the left.", "--antecedent", "--if")]
+Consequent = Annotated[Texts, option(None, "ITEM", "Only rules with this item on the right.", "--consequent", "--then")]
 Where = Annotated[str | None, option(None, "EXPR", 'SQL on the columns, such as "lift > 2 AND count >= 50".')]
 Sort = Annotated[str | None, option(None, "ORDER", 'A column, best first; or SQL, such as "count ASC, lift DESC".')]
 

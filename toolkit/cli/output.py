@@ -12,7 +12,7 @@ from toolkit.results.output_files import replacing
 
 _TABLE_ROWS = 20
 _WIDE = {"antecedent", "consequent", "items", "antecedent_count", "consequent_count", "log_p_value"}
-_CONSTANT_IN_BEST = {"significant", "redundant"}
+_NOT_IN_BEST = {"significant", "redundant", "verdict", "support", "leverage", "conviction", "p_value", "improvement"}
 
 
 def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -36,7 +36,7 @@ class Output:
         if not self.as_table:
             toolkit.export(relation, self._path or sys.stdout.buffer, self.format)
             return
-        hidden = _WIDE | _CONSTANT_IN_BEST if best else _WIDE
+        hidden = _WIDE | _NOT_IN_BEST if best else _WIDE
         shown = projected(relation, commas(name(column) for column in relation.columns if column not in hidden))
         rows = (shown.limit(_TABLE_ROWS + 1) if self._cut else shown).fetchall()
         text = table(shown.columns, rows[:_TABLE_ROWS] if self._cut else rows)

@@ -29,4 +29,4 @@ def recommend(
     with toolkit.open(db, schema) as result:
         with progress_line() as progress:
             found = result.recommend(**given, limit=out.limit, progress=progress)
-        out.send(found, "No rule applies. Mine at lower thresholds to get more.")
+        out.send(found, "Nothing to suggest. Mine with no threshold, or with --partners 20, to get more.")

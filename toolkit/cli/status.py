@@ -17,4 +17,5 @@ def status(db: options.Db, schema: options.Schema = "mined", as_json: options.Js
         print(json.dumps(summary, default=str, indent=2))
     else:
         print(f"Mined at {summary['started_at']:%Y-%m-%d %H:%M} UTC, into schema {schema}.")
-        print(f"{printable_lines(summary_text.overview(summary))}\n\n{table(header, rows)}")
+        print(printable_lines(summary_text.overview(summary)), summary_text.method(summary), sep="\n")
+        print(f"\n{table(header, rows)}")

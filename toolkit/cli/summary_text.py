@@ -24,15 +24,21 @@ def overview(run: Summary) -> str:
         lines.append(
             "  " + "; ".join(f"{_counted(rows, 'row')} {what}" for what, rows in oddities.items() if rows) + "."
         )
-    reason = f": {run['reason']}" if run["reason"] else ""
-    lines += [
-        _thresholds(run),
-        f"Mined with {run['algorithm']} in {run['seconds']:.2f} s{reason}.",
-        _found(run),
-    ]
+    lines += [_thresholds(run), _found(run)]
+    if run["partners"]:
+        lines.append(f"Found partners for {run['partnered_items']:,} of {_counted(run['items'], 'item')}.")
     if not run["exact"]:
         lines.append("A sample may miss itemsets near the threshold. --algorithm toivonen is exact.")
     return "\n".join(lines)
+
+
+def method(run: Summary) -> str:
+    """How the run went, for `status`."""
+    reason = f": {run['reason']}" if run["reason"] else ""
+    old = "\nThese results have no size profile, so adjusted lift is plain lift. Mine again to get one." * (
+        not run["profiled"]
+    )
+    return f"Mined with {run['algorithm']} in {run['seconds']:.2f} s{reason}.{old}"
 
 
 def _read(run: Summary) -> str:
@@ -85,15 +91,19 @@ def _found(run: Summary) -> str:
 def top_rules(run: Summary) -> str:
     if not (rules := run["top_rules"]):
         return ""
+    is_best = run["top_rules_are_best"]
     among = f" among the {run['top_rules_from']:,} most frequent small itemsets" if run["top_rules_from"] else ""
-    title = (
-        f"The best rules{among}:"
-        if run["top_rules_are_best"]
-        else f"No rule{among} is shown to be significant. The strongest:"
-    )
-    segment = ["segment"] if run["by_column"] else []
-    rows = [[rule[column] for column in [*segment, "label", "count", "confidence", "lift"]] for rule in rules]
-    return f"{title}\n{table([*segment, 'rule', 'baskets', 'confidence', 'lift'], rows, '  ')}"
+    title = f"No rule{among} is shown to be more than chance and basket size. The strongest:"
+    if is_best:
+        title = f"The best rules{among}. Adjusted lift is how many times as often as in other baskets of their size:"
+    columns = ["segment"] * bool(run["by_column"]) + [
+        "label",
+        "count",
+        "confidence",
+        "adjusted_lift" if is_best else "lift",
+    ]
+    header = [{"label": "rule", "count": "baskets"}.get(column, column.replace("_", " ")) for column in columns]
+    return f"{title}\n{table(header, [[rule[column] for column in columns] for rule in rules], '  ')}"
 
 
 def next_steps(run: Summary, db: Path) -> str:
@@ -108,4 +118,5 @@ def next_steps(run: Summary, db: Path) -> str:
         query, command = f"SELECT * FROM {run['sql_schema']}.best_rules LIMIT 20;", "rules --best --varied"
     else:
         query, command = f"SELECT * FROM {run['sql_schema']}.rules ORDER BY leverage DESC LIMIT 20;", "rules"
-    return f"Next, in any SQL client:  {query}\nOr here:                  toolkit {command} {where}"
+    partners = f"\nFor any one item:         toolkit partners {where} ITEM" * bool(run["partnered_items"])
+    return f"Next, in any SQL client:  {query}\nOr here:                  toolkit {command} {where}{partners}"

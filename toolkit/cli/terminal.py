@@ -16,7 +16,7 @@ from toolkit.common.progress import Listener, Progress
 
 _CLEAR_LINE = "\r\x1b[K"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_USERS_COLUMNS = {"segment", "tid", "item"}  # never rounded
+_USERS_COLUMNS = {"segment", "tid", "item", "partner"}  # never rounded
 
 
 def printable(text: str) -> str:

@@ -2,6 +2,7 @@
 
 Besides Jinja's own filters, a template has `each`, which puts every value of a list into a pattern, and `commas`,
 `all_of`, `any_of` and `joined`, which make one text of a list: `{{ keys | each("{} IS NULL") | any_of }}`.
+`sql("count")` marks a template's own text as SQL, to pass it to a macro.
 """
 
 from collections.abc import Iterable
@@ -47,7 +48,7 @@ _environment = _Environment(
     auto_reload=False,
     optimized=False,
 )
-_environment.globals["zip"] = zip
+_environment.globals |= {"zip": zip, "sql": Sql}
 _environment.filters |= {"each": _each, "joined": _joined, "commas": partial(_joined, separator=", ")}
 _environment.filters |= {"all_of": partial(_joined, separator=" AND "), "any_of": partial(_joined, separator=" OR ")}
 

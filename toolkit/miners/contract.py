@@ -35,6 +35,13 @@ class Itemsets(NamedTuple):
     estimator: Callable[[Sql], Sql] | None = None  # if the counts are estimates: `Baskets.count` by the same sample
 
 
+class SizeProfile(NamedTuple):
+    """How the items are spread over baskets of different sizes. Each list has an element for each band."""
+
+    bands: Sql  # (segment_id, band_sizes, band_baskets, band_weights)
+    items: Sql  # (id, band_counts)
+
+
 class Baskets(Protocol):
     """Encoded baskets, wherever they are: in SQL, in memory, on disk or on Spark."""
 
@@ -48,6 +55,16 @@ class Baskets(Protocol):
 
     def count(self, sets: Sql) -> Sql:
         """For a table of sorted lists `ids`, a table of (ids, key, count): the baskets that hold each."""
+
+    def size_profile(self, min_counts: list[int]) -> SizeProfile:
+        """The profile of the items that meet the thresholds."""
+
+    def pairs(self, partners: int, min_confidence: float) -> Sql:
+        """A table of (id, partner_id, rank, count, expected_count, evidence), with three kinds of rows.
+
+        Each item has its strongest `partners`, by rank. Its other significant partners that meet the confidence have
+        no rank. Nor have the pairs that meet significantly less than expected, each given once, lower id first.
+        """
 
     def leading_counts(self, limits: Limits, k: int) -> list[Histogram]:
         """For each segment, the counts of its k most frequent itemsets of two or more items.

@@ -11,7 +11,7 @@ from toolkit.common.progress import Log
 from toolkit.db.quoting import Sql, nested
 from toolkit.db.templates import render
 from toolkit.miners import thresholds
-from toolkit.miners.contract import Baskets, Histogram, Itemsets, Limits
+from toolkit.miners.contract import Baskets, Histogram, Itemsets, Limits, SizeProfile
 from toolkit.miners.registry import MINERS
 from toolkit.miners.settings import DEFAULT_TOP, Settings
 
@@ -26,6 +26,8 @@ class Findings:
     above_ties: list[bool]  # by segment: whether ties were left out
     itemsets: Itemsets
     antecedents: Sql | None  # (ids, key, count): under targets, the itemsets' parts that hold none
+    profile: SizeProfile
+    pairs: Sql | None
 
 
 class Run(NamedTuple):
@@ -36,6 +38,7 @@ class Run(NamedTuple):
     counts: RowCounts
     findings: Findings
     reason: str | None = None  # why `auto` chose the algorithm
+    sample: Sql | None = None
 
 
 def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_itemsets: int) -> Findings:
@@ -81,8 +84,15 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
         with log.step("count antecedents"):
             parts = render("miners/without_targets", itemsets=itemsets.table, dictionary=baskets.vocabulary.dictionary)
             antecedents = (itemsets.estimator or baskets.count)(nested(parts))
+    log.announce("counting items by basket size")
+    profile, pairs = baskets.size_profile(limits.min_counts), None
+    if settings.partners:
+        with log.step("find partners", 2) as entry:
+            lenient = float(settings.min_confidence) * (1 - 1e-9)  # the views apply it exactly
+            pairs = baskets.pairs(settings.partners, lenient)
+            entry.frequent = db.count(pairs)
     above_ties = [(segment, count - 1) in ties for segment, count in enumerate(limits.min_counts)]
-    return Findings(algorithm, baskets, limits.min_counts, above_ties, itemsets, antecedents)
+    return Findings(algorithm, baskets, limits.min_counts, above_ties, itemsets, antecedents, profile, pairs)
 
 
 def refusal(settings: Settings, limit: int, fits: int, what: str = "itemsets") -> TooManyItemsets:

@@ -38,7 +38,9 @@ def mined(db: Database, data: Any, settings: Settings, log: Log) -> Iterator[dri
         lines = encode(db, source, settings.target, settings.exclude, ordered=seeded)
         entry.detail = f"{lines.counts.rows:,} rows"
     with LocalMiner(db, lines, settings, log) as miner:
-        yield driver.Run(source.description, source.table, lines.counts, *miner.search())
+        yield driver.Run(
+            source.description, source.table, lines.counts, *miner.search(), source.sample(lines.counts.rows)
+        )
 
 
 def start_up_seconds() -> float | None:
@@ -66,9 +68,8 @@ class LocalMiner(ExitStack):
         if choice.algorithm == "auto":
             start_up = start_up_seconds()
             if auto.choose(self._work, start_up) == auto.SQL:  # so far by the lines alone
-                self._work = self._work._replace(
-                    pairs=self._db.value(render("miners/pair_work", lines=self._lines.table))
-                )
+                pairs = self._db.value(render("miners/pair_work", lines=self._lines.table))
+                self._work = self._work._replace(pairs=pairs * (3 if self._settings.partners else 1))
             choice = auto.choose(self._work, start_up)
         if choice == auto.SQL:
             began = time.perf_counter()

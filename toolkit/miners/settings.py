@@ -12,13 +12,14 @@ from toolkit.common.options import NO_LIMIT, choice, flag, share, size_in_bytes,
 from toolkit.miners.registry import ALGORITHMS, MINERS
 
 Keep = Literal["all", "closed", "maximal"]
-DEFAULT_TOP = 1000
+DEFAULT_TOP, DEFAULT_PARTNERS = 1000, 20
 
 _RANGES = {
     "min_count": (1, 2**62),
     "top": (1, 10**11),
     "max_consequent": (1, NO_LIMIT),
     "max_size": (1, NO_LIMIT),
+    "partners": (0, 10_000),
     "buckets": (1, 2**30),
     "chunks": (1, 100_000),
     "seed": (0, 2**63 - 1),
@@ -40,6 +41,7 @@ class Settings(SourceOptions):
     keep: str = "all"
     target: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    partners: int = 0
     algorithm: str = "auto"
     buckets: int | None = None
     chunks: int | None = None
@@ -61,6 +63,7 @@ class Settings(SourceOptions):
         _check_together(given)
         if not given.keys() & {"min_support", "min_count", "top"}:
             given |= {"top": DEFAULT_TOP, "bare": True}
+            given.setdefault("partners", 0 if "spark" in given else DEFAULT_PARTNERS)
         if given.get("algorithm") == "pairs":
             given.setdefault("max_size", 2)
         if given.get("algorithm") == "sample" and given.get("keep", "all") != "all":

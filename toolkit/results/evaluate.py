@@ -1,28 +1,34 @@
 """Recounts stored rules on other baskets."""
 
-from toolkit.common.errors import ToolkitError
 from toolkit.common.progress import Log
 from toolkit.db.database import Relation
 from toolkit.db.quoting import literal
 from toolkit.db.templates import render
 from toolkit.miners.local import LocalMiner
-from toolkit.results.other_baskets import OtherSource, read_baskets
+from toolkit.results.listings import explained_misfit
+from toolkit.results.other_baskets import OtherSource, read_baskets, require_later_baskets
 from toolkit.results.selection import Selection
 from toolkit.storage import views
 from toolkit.storage.reader import StoredRun
 
 
-def evaluate(stored: StoredRun, other: OtherSource, best: bool, selection: Selection, log: Log) -> Relation:
+def evaluate(stored: StoredRun, other: OtherSource, view: str, selection: Selection, log: Log) -> Relation:
     db = stored.db
-    settings, _, lines = read_baskets(stored, other, log)
-    if not lines.counts.rows:
-        raise ToolkitError("There are no baskets to evaluate on. Check --table and --where.")
+    settings, source, lines = read_baskets(stored, other, log)
+    require_later_baskets(stored, source, lines)
     log.announce("deriving the rules")
-    chosen = selection.chosen(stored.rows("best_rules" if best else "rules"))
-    rules = db.scratch("rules", stored.query("results/ordered", rules=chosen, order=selection.full_order))
+    chosen = selection.chosen(stored.rows(view))
+    with explained_misfit(stored, view, "--rules"):
+        query = stored.query("results/ordered", rules=chosen, order=selection.full_order)
+        judged = "expected_count" in db.relation(query).columns
+    rules = db.scratch("rules", query)
     parts = db.scratch("parts", render("results/parts", rules=rules))
     with LocalMiner(db, lines, settings, log) as miner:
         baskets = miner.counter(db.count(parts))
         log.announce("counting")
-        values = {"counts": baskets.count(parts), "sizes": literal(baskets.sizes), "segmented": stored.traits.segmented}
+        values: dict[str, object] = {
+            "counts": baskets.count(parts),
+            "profile": baskets.size_profile([1] * len(baskets.sizes)),
+        }
+    values |= {"sizes": literal(baskets.sizes), "segmented": stored.traits.segmented, "judged": judged}
     return db.detached(stored.query("results/evaluation", rules=views.RULES.of(rules), **values))

@@ -1,6 +1,7 @@
 """The itemsets and rules that match a user's filters, in the order asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -24,7 +25,20 @@ Kind = Literal["all", "closed", "maximal", "border"]
 _KINDS = {"all": "itemsets", "closed": "closed_itemsets", "maximal": "maximal_itemsets", "border": "negative_border"}
 _SIDES = {"item": "list_concat(antecedent, consequent)", "antecedent": "antecedent", "consequent": "consequent"}
 _MOST_PAIRS = 10**9
-_RISING = {"segment", "items", "label", "antecedent", "consequent", "p_value", "log_p_value", "redundant"}
+_RISING = {
+    "segment",
+    "items",
+    "label",
+    "antecedent",
+    "consequent",
+    "p_value",
+    "log_p_value",
+    "redundant",
+    "verdict",
+    "item",
+    "partner",
+    "rank",
+}
 
 
 def itemsets(
@@ -40,16 +54,49 @@ def itemsets(
 def rules(
     stored: StoredRun, view: str, selection: Selection, items: Mapping[str, Any], where: str | None, sort: str | None
 ) -> Relation:
-    """List rules with the `items` wanted in the "antecedent", in the "consequent", and on either side ("item")."""
-    conditions = selection.conditions
+    view, selection = narrowed_rules(stored, view, selection, items, where, sort)
+    return _listed(stored, view, selection, None, sort)
+
+
+def narrowed_rules(
+    stored: StoredRun,
+    view: str,
+    selection: Selection,
+    items: Mapping[str, Any],
+    where: str | None,
+    sort: str | None = None,
+) -> tuple[str, Selection]:
+    """The view and selection of the rules with `items` in the "antecedent", the "consequent" or either ("item").
+
+    A filter or sort that names a further measure gets the view that has it.
+    """
+    conditions = (*selection.conditions, user_sql.expression(where, "--where")) if where else selection.conditions
     for side, wanted in items.items():
         conditions += _holding(_SIDES[side], _item_texts(stored, f"--{side}", wanted))
-    if view == "rules":  # a filter or sort that names a further measure gets the view that has it
+    if view == "rules":
         further = user_sql.words(f"{where or ''}\n{sort or ''}") - views.VIEWS[view].columns.keys()
         view = next(
             (wider for wider in ("rule_measures", "rule_quality") if further & views.VIEWS[wider].columns.keys()), view
         )
-    return _listed(stored, view, replace(selection, conditions=conditions), where, sort)
+    return view, replace(selection, conditions=conditions)
+
+
+def partners(stored: StoredRun, items: Any, where: str | None, sort: str | None, limit: int | None) -> Relation:
+    """The partners of some items; or of all, the best sellers first."""
+    wanted = _item_texts(stored, "ITEM", items or None)
+    conditions = (Sql(f'CAST(item AS VARCHAR) COLLATE "binary" IN ({commas(map(literal, wanted))})'),) * bool(wanted)
+    selection = Selection(Sql("segment_id ASC, own_count DESC"), limit, conditions=conditions, spelling=views.PARTNERS)
+    return _listed(stored, "partners", selection, where, sort)
+
+
+@contextmanager
+def explained_misfit(stored: StoredRun, view: str, flags: str) -> Iterator[None]:
+    """Turn a failure to bind the user's SQL into an error that lists the view's columns."""
+    try:
+        yield
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        columns = listing(views.VIEWS[view].meanings(stored.traits))
+        raise ToolkitError(f"{flags} does not fit {view}: {first_line(error)} Its columns are: {columns}.") from None
 
 
 def _border_pairs(items: list[str], first: int | None) -> dict[str, object]:
@@ -87,9 +134,5 @@ def _listed(
             else user_sql.ordering(sort, "--sort")
         )
         wanted = replace(wanted, order=commas([order, wanted.order]))
-    try:
+    with explained_misfit(stored, view, "--where or --sort"):
         return wanted.listed(stored, view, stored.rows(view, **narrowed))
-    except (duckdb.BinderException, duckdb.CatalogException) as error:
-        raise ToolkitError(
-            f"--where or --sort does not fit {view}: {first_line(error)} Its columns are: {listing(columns)}."
-        ) from None

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from toolkit.baskets.encode import Lines, encode
 from toolkit.baskets.source import Source, open_source
-from toolkit.common.errors import UsageError, warn
+from toolkit.common.errors import ToolkitError, UsageError, warn
 from toolkit.common.progress import Log
 from toolkit.db.templates import render
 from toolkit.miners.settings import Settings
@@ -21,7 +21,9 @@ class OtherSource(NamedTuple):
     item: str | None = None
 
 
-def read_baskets(stored: StoredRun, other: OtherSource, log: Log) -> tuple[Settings, Source, Lines]:
+def read_baskets(
+    stored: StoredRun, other: OtherSource, log: Log, ordered: bool = False
+) -> tuple[Settings, Source, Lines]:
     run, (data, query, where, tid, item) = stored.run, other
     columns = {"tid": tid or run["tid_columns"], "item": item or run["item_column"], "by": run["by_column"]}
     settings = Settings.parse(columns | {"query": query or None, "where": where or None})
@@ -32,7 +34,7 @@ def read_baskets(stored: StoredRun, other: OtherSource, log: Log) -> tuple[Setti
             raise UsageError("The rules were not mined from a table, so give --table as well as --where.")
     log.announce("reading the baskets")
     source = open_source(stored.db, data, settings)
-    lines = encode(stored.db, source, known=stored.vocabulary())
+    lines = encode(stored.db, source, known=stored.vocabulary(), ordered=ordered)
     values = {"rows": source.rows, "keys": source.keys, "lines": lines.table, "segments": lines.vocabulary.segments}
     rows, unmatched, segments = stored.db.row(render("results/unmatched", **values))
     if unmatched:
@@ -40,3 +42,20 @@ def read_baskets(stored: StoredRun, other: OtherSource, log: Log) -> tuple[Setti
         of_segments = f" Segments that matched no mined segment: {segments:,}." if segments else ""
         warn(f"{unmatched:,} of {rows:,} rows matched no mined item{excluded}.{of_segments}")
     return settings, source, lines
+
+
+def require_later_baskets(stored: StoredRun, source: Source, lines: Lines) -> None:
+    """Fail if there are no baskets to test on, and warn if some of them were mined."""
+    if lines.counts.rows == lines.counts.null_tids:
+        raise ToolkitError("There are no baskets to test on. Check --table and --where.")
+    sampled, same_key, same_items = stored.db.row(
+        stored.query("results/overlap", sample=source.sample(stored.run["source_rows"]))
+    )
+    if source.table and source.table == stored.run["source_table"]:
+        same_items = same_key
+    if same_items and 2 * same_items >= same_key:  # else another table merely numbers its baskets alike
+        share = "All" if same_items == sampled else f"About {max(same_items / sampled, 0.01):.0%}"
+        warn(
+            f"{share} of these baskets overlap those that were mined, so the figures will look better than they are. "
+            "For a fair test, mine the earlier baskets and give only later ones here."
+        )

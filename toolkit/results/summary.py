@@ -12,7 +12,7 @@ from toolkit.storage.reader import StoredRun
 
 _ITEMSETS, _SIZE = 5_000, 3  # the leading rules come from at most these
 _TOTALS = ("segments", "baskets", "min_count", "highest_min_count", "above_ties", "items")
-_SHOWN = ("antecedent", "consequent", "label", "count", "confidence", "lift")
+_SHOWN = ("segment", "antecedent", "consequent", "label", "count", "confidence", "lift", "adjusted_lift")
 
 
 def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
@@ -23,6 +23,8 @@ def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
         "sql_schema": ".".join(map(_as_typed, stored.schema_parts)),
         "itemsets": sum(by_size.values()),
         "itemsets_by_size": by_size,
+        "partnered_items": stored.db.value(stored.query("results/partnered")) if stored.traits.partnered else 0,
+        "profiled": stored.run["profiled"],
         "rules": None,
         "top_rules": [],
         "top_rules_are_best": False,
@@ -35,16 +37,16 @@ def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
 
 def _top_rules(stored: StoredRun, leading: Preview, count: int) -> dict[str, Any]:
     """The best rules, varied; failing those, the rules of the highest leverage."""
-    shown = ["segment"] * stored.traits.segmented + list(_SHOWN)
 
-    def first(rules: Sql, order: str) -> list[dict[str, Any]]:
-        listed = Selection(Sql(order), count, varied=True).listed(stored, "rules", rules)
+    def first(view: str, rules: Sql, order: str) -> list[dict[str, Any]]:
+        listed = Selection(Sql(order), count, varied=True).listed(stored, view, rules)
+        shown = [column for column in listed.columns if column in _SHOWN]
         return [dict(zip(shown, row, strict=True)) for row in projected(listed, commas(map(name, shown))).fetchall()]
 
-    best = first(leading.best_rules, views.BEST_FIRST) if leading.best_rules else []
+    best = first("best_rules", leading.best_rules, views.BEST_FIRST) if leading.best_rules else []
     return {
         "rules": stored.db.value(stored.query("results/count", rows=leading.rules)) if leading.whole else None,
-        "top_rules": best or first(leading.rules, "leverage DESC, confidence DESC"),
+        "top_rules": best or first("rules", leading.rules, "leverage DESC, confidence DESC"),
         "top_rules_are_best": bool(best),
         "top_rules_from": None if leading.whole else leading.itemsets,
     }

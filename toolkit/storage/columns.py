@@ -55,12 +55,40 @@ MEASURES = RULES | {
     "mutual_information": "Of the 2x2 table, in bits.",
     "zhang": "Zhang's measure, from -1 (X excludes Y) to 1.",
 }
+_ADJUSTED = {
+    "expected_count": "The count that chance would give, in baskets of the same sizes.",
+    "adjusted_lift": "Count over expected_count: lift, without what big baskets add. 1 is no affinity.",
+}
+_EVIDENCE = {
+    "evidence": "How far the count is above expected_count, in nats. Chance gives that less than exp(-evidence)."
+}
 QUALITY = RULES | {
-    "p_value": "Fisher's exact test, one-sided, for positive association. Not corrected.",
+    "p_value": "Fisher's exact test, one-sided, for positive association. Not corrected, nor adjusted for size.",
     "log_p_value": "The natural log of the p value, which does not underflow.",
-    "significant": "The rule and each of its items hold at a family-wise 5%, over all possible rules.",
+    "significant": "Every split and item of the rule holds in baskets of the same size, at a family-wise 5%.",
     "improvement": "Confidence minus the best of a rule with fewer items in X. NULL if X is one item.",
     "redundant": "A rule with fewer items in X is at least as confident.",
+    **_ADJUSTED,
+    **_EVIDENCE,
+    "verdict": "best; or else why not: chance, basket size, redundant or passenger item.",
+}
+PARTNERS = {
+    "item": "The item.",
+    "rank": "The partner's place among the item's, from 1, by evidence.",
+    "partner": "An item that goes with it.",
+    "count": "Baskets that hold both.",
+    "confidence": "The share of baskets with the item that also hold the partner.",
+    "lift": "Confidence over the partner's support.",
+    **_ADJUSTED,
+    **_EVIDENCE,
+    "significant": "The pair holds at a family-wise 5%, over all possible rules.",
+}
+AVOIDED = {
+    "items": "The two items, sorted.",
+    "label": "The items as text.",
+    "count": "Baskets that hold both, which may be 0.",
+    **_ADJUSTED,
+    "evidence": "How far the count is below expected_count, in nats.",
 }
 
 # The stored columns also have a type. Their order is that of the views.
@@ -104,6 +132,7 @@ RUN = {
     "null_tids": ("BIGINT", "Rows left out for having no tid."),
     "null_items": ("BIGINT", "Rows with a tid but no item."),
     "repeats": ("BIGINT", "Rows that repeat an item of their basket."),
+    "partners": ("INTEGER", "--partners: how many each item has at most."),
 }
 
 

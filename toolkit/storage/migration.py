@@ -30,10 +30,10 @@ def migrated(run: dict[str, Any], tables: Tables) -> tuple[dict[str, Any], Table
         "where": texts["where_clause"],
         "min_confidence": f"{run['confidence_numerator']}/{run['confidence_denominator']}",
     }
-    added = texts | {"settings": json.dumps(settings)}
+    added = texts | {"settings": json.dumps(settings), "partners": 0, "rare_pairs": False}
     values = {column: literal(value) for column, value in added.items()}
     queries = {
         table: nested(render("storage/format_1", table=table, old=tables, **values))
         for table in ("run", "items", "itemsets", "antecedents")
     }
-    return run | added, tables._replace(**queries)
+    return run | added | {"profiled": False}, tables._replace(**queries, sample=nested(render("storage/no_sample")))

@@ -41,6 +41,7 @@ class StoredRun:
         self.run, self.tables = migration.migrated(
             run, Tables(*(name(db.catalog.database, schema, one) for one in TABLES))
         )
+        self.run.setdefault("profiled", True)
         self.traits = views.Traits.of(self.run)
 
     def refusal(self, view: str) -> str | None:

@@ -15,6 +15,7 @@ class Tables(NamedTuple):
     itemsets: Sql
     antecedents: Sql
     pairs: Sql
+    sample: Sql
     passes: Sql
 
 

@@ -22,10 +22,13 @@ class Traits(NamedTuple):
     keep: str
     complete: bool  # no itemset can be missing
     estimated: bool  # the counts are scaled up from a sample
+    partnered: bool
+    rare_pairs: bool  # the best rules include significant pairs below the count threshold
 
     @classmethod
     def of(cls, run: Mapping[str, Any]) -> "Traits":
-        return cls(bool(run["by_column"]), bool(run["targets"]), run["keep"], run["complete"], run["estimated"])
+        flags = run["complete"], run["estimated"], bool(run["partners"]), run["rare_pairs"]
+        return cls(bool(run["by_column"]), bool(run["targets"]), run["keep"], *flags)
 
     @property
     def has_antecedents(self) -> bool:
@@ -48,6 +51,7 @@ _COMPLETE = Need(
     lambda run: run.complete, "could be wrong, as a sample may miss itemsets. Mine again with --algorithm toivonen."
 )
 _TRUE_COUNTS = Need(lambda run: not run.estimated, "needs true counts. Mine again without --no-verify.")
+_PARTNERS = Need(lambda run: run.partnered, "needs partners. Mine again with --partners 20, or with no threshold.")
 
 
 class Spelling(NamedTuple):
@@ -65,7 +69,8 @@ SETS = Spelling("spelled_sets", Sql("items, label"), Sql("segment_id ASC, ids AS
 RULES = Spelling(
     "spelled_rules", Sql("antecedent, consequent, label"), Sql("segment_id ASC, antecedent_ids ASC, consequent_ids ASC")
 )
-BEST_FIRST = Sql("log_p_value ASC, confidence DESC")
+PARTNERS = Spelling("spelled_partners", Sql("item, partner"), Sql("id ASC, rank ASC"))
+BEST_FIRST = Sql("CAST(evidence AS FLOAT) DESC, confidence DESC")  # so that rounding does not part X => Y and Y => X
 
 
 class View(NamedTuple):
@@ -127,6 +132,15 @@ _REGISTRY = [
         RULES,
         (_ALL, _TRUE_COUNTS),
         commas([BEST_FIRST, RULES.keys]),
+    ),
+    View("partners", "Each item's strongest partners, however rare.", columns.PARTNERS, PARTNERS, (_PARTNERS,)),
+    View(
+        "avoided_pairs",
+        "Pairs that meet significantly less than expected, strongest evidence first.",
+        columns.AVOIDED,
+        SETS,
+        (_PARTNERS,),
+        commas([Sql("evidence DESC"), SETS.keys]),
     ),
     View("items", "Every item, frequent or not.", columns.ITEMS),
     View("run", "What was mined, and how.", columns.meanings(columns.RUN)),

@@ -32,7 +32,7 @@ _OPTIONS = (
 )
 _TYPES = {column: kind for column, (kind, _) in columns.RUN.items()} | {
     "above_ties": "BOOLEAN",
-    "band_baskets": "BIGINT[]",
+    "rare_pairs": "BOOLEAN",
     "settings": "VARCHAR",
     "confidence_numerator": "BIGINT",
     "confidence_denominator": "BIGINT",
@@ -86,6 +86,9 @@ class RunWriter:
             keep=Sql(settings.keep),
             condensed=found.itemsets.condensed,
             antecedents=found.antecedents,
+            profile=found.profile,
+            pairs=found.pairs,
+            sample=run.sample,
             pass_columns=[(name(column), Sql(kind)) for column, (kind, _) in columns.PASSES.items()],
             passes=[commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)],
             by_segment=_typed(by_segment),
@@ -113,7 +116,7 @@ def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
     }
     given = {option: exact[option] for option in _OPTIONS if exact[option] is not None and exact[option] is not False}
     itemsets = run.findings.itemsets
-    return {option: exact[option] for option in ("max_size", "top", "max_consequent", "keep")} | {
+    return {option: exact[option] for option in ("max_size", "top", "max_consequent", "keep", "partners")} | {
         "source": masked(run.source),
         "algorithm": run.findings.algorithm,
         "min_confidence": float(settings.min_confidence),
@@ -135,6 +138,7 @@ def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
         "settings": json.dumps(exact, default=str),
         "confidence_numerator": settings.min_confidence.numerator,
         "confidence_denominator": settings.min_confidence.denominator,
+        "rare_pairs": settings.bare and settings.partners > 0 and settings.max_size != 1,
         "complete": itemsets.complete,
         "estimated": itemsets.estimator is not None,
     }

@@ -1,39 +1,38 @@
-{% from "macros/lists.sql" import without %}
 -- A row is a rule, with how much it improves on the best simpler rule with the same consequent.
 -- A confidence is held as floor(2^80 * confidence), which orders and ties as the exact fractions do.
 WITH RECURSIVE rules AS MATERIALIZED (
     {{ rules }}
 ),
-simpler AS (
-    -- Each rule, and everything that dropping antecedent items leads to, once.
-    SELECT antecedent_ids, consequent_ids FROM rules WHERE len(antecedent_ids) > 1
+steps AS (
+    -- From each rule, and from everything that dropping antecedent items leads to, to a rule with one item fewer.
+    SELECT consequent_key, CAST(NULL AS HUGEINT) AS longer, antecedent_key AS shorter, antecedent_ids AS ids, antecedent_count AS count
+    FROM rules
+    WHERE len(antecedent_ids) > 1
     UNION
-    SELECT {% call without() %}antecedent_ids{% endcall %}, consequent_ids
-    FROM (SELECT *, generate_subscripts(antecedent_ids, 1) AS position FROM simpler WHERE len(antecedent_ids) > 2) AS drops
+    SELECT consequent_key, shorter, part.key, part.ids, part.count
+    FROM (SELECT consequent_key, shorter, unnest(ids) AS id FROM steps WHERE len(ids) > 1) AS drops
+    JOIN _toolkit_items AS items USING (id)
+    JOIN {{ counts }} AS part ON part.key = xor(shorter, items.key)
 ),
-steps AS MATERIALIZED (
-    -- From a rule to one with one item fewer.
+confidences AS MATERIALIZED (
     SELECT
-        antecedent_ids, consequent_ids, shorter,
-        CAST(whole.count AS HUGEINT) * 1208925819614629174706176 // part.count AS confidence
-    FROM (
-        SELECT *, {% call without() %}antecedent_ids{% endcall %} AS shorter
-        FROM (SELECT *, generate_subscripts(antecedent_ids, 1) AS position FROM simpler) AS drops
-    ) AS drops
-    JOIN {{ counts }} AS part ON part.ids = shorter
-    JOIN {{ counts }} AS whole ON whole.ids = list_sort(list_concat(shorter, consequent_ids), 'ASC')
+        consequent_key, longer, shorter, len(steps.ids) AS size,
+        CAST(whole.count AS HUGEINT) * 1208925819614629174706176 // steps.count AS confidence
+    FROM steps
+    JOIN {{ counts }} AS whole ON whole.key = xor(shorter, consequent_key)
+    WHERE longer IS NOT NULL
 ),
 best AS (
     -- Upwards, an antecedent size at a time.
-    SELECT antecedent_ids, consequent_ids, max(confidence) AS confidence
-    FROM steps
-    WHERE len(antecedent_ids) = 2
-    GROUP BY antecedent_ids, consequent_ids
+    SELECT longer AS antecedent_key, consequent_key, max(confidence) AS confidence
+    FROM confidences
+    WHERE size = 1
+    GROUP BY longer, consequent_key
     UNION ALL
-    SELECT steps.antecedent_ids, steps.consequent_ids, max(greatest(steps.confidence, best.confidence))
-    FROM steps
-    JOIN best ON best.antecedent_ids = steps.shorter AND best.consequent_ids = steps.consequent_ids
-    GROUP BY steps.antecedent_ids, steps.consequent_ids
+    SELECT longer, confidences.consequent_key, max(greatest(confidences.confidence, best.confidence))
+    FROM confidences
+    JOIN best ON best.antecedent_key = shorter AND best.consequent_key = confidences.consequent_key
+    GROUP BY longer, confidences.consequent_key
 )
 SELECT
     rules.*,
@@ -41,4 +40,4 @@ SELECT
         / pow(2, 80) AS improvement,
     coalesce(improvement <= 0, false) AS redundant
 FROM rules
-LEFT JOIN best USING (antecedent_ids, consequent_ids)
+LEFT JOIN best USING (antecedent_key, consequent_key)

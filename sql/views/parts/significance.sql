@@ -1,100 +1,113 @@
-{% from "macros/lists.sql" import without %}
-{% from "macros/fisher.sql" import log_chance, log_p_values %}
--- A row is a rule{% if only_significant %} that is significant{% endif %}, with its p value.
-WITH critical AS (
-    -- The 5% is shared among sizes: half for two items, a quarter for three, and so on. Within a size it is
-    -- shared among all the splits that the segment's items could form.
-    SELECT
-        segment_id,
-        size,
-        ln(0.05) - (size - 1) * ln(2) - ln(pow(2, size) - 2)
-            - lgamma(items + 1) + lgamma(size + 1) + lgamma(items - size + 1) AS log_level
-    FROM (
-        SELECT segment_id, count(*) AS items, unnest(range(2, least(count(*), 64) + 1)) AS size
-        FROM _toolkit_items
-        GROUP BY segment_id
-    ) AS sizes
-),
-padded AS MATERIALIZED (
+{% from "macros/evidence.sql" import evidence, needed_evidence %}
+{% from "macros/model.sql" import modelled %}
+-- A row is a rule{% if only_significant %} that is significant{% endif %}, judged against baskets of the same size.
+-- Every test asks whether X and Y go together among the baskets that hold R, which may be empty. They are expected
+-- count(RX) count(RY) / count(R) times, corrected by the same ratio in the model of sizes. docs/evidence.md explains.
+WITH padded AS (
     -- Sets with an item that excludes no basket, and so cannot earn its place. Dense data is mostly these.
-    SELECT DISTINCT wholes.ids AS ids
-    FROM (SELECT ids, count, generate_subscripts(ids, 1) AS position FROM {{ counts }} AS sets WHERE len(ids) > 1) AS wholes
-    JOIN {{ counts }} AS parts ON parts.count = wholes.count AND parts.ids = {% call without() %}wholes.ids{% endcall %}
-
+    SELECT wholes.key AS key
+    FROM (SELECT key, count, unnest(ids) AS id FROM {{ counts }} AS sets WHERE len(ids) > 1) AS wholes
+    JOIN _toolkit_items AS items USING (id)
+    JOIN {{ counts }} AS parts ON parts.key = xor(wholes.key, items.key) AND parts.count = wholes.count
 ),
-tested AS MATERIALIZED (
-    -- A p value is at least the chance of the table itself, which rules out most without a sum.
+candidates AS MATERIALIZED (
     SELECT
         *,
-        antecedent_ids NOT IN (SELECT ids FROM padded)
-            AND consequent_ids NOT IN (SELECT ids FROM padded)
-            AND CAST(xy AS DOUBLE) * n > CAST(x AS DOUBLE) * y
-            AND {% call log_chance() %}xy{% endcall %} <= log_level AS hopeful
-    FROM (
-        SELECT
-            splits.*,
-            row_number() OVER () AS rule,
-            critical.log_level AS log_level,
-            count AS xy,
-            least(antecedent_count, consequent_count) AS x,
-            greatest(antecedent_count, consequent_count) AS y,
-            baskets AS n
-        FROM {{ splits }} AS splits
-        JOIN critical
-            ON critical.segment_id = splits.segment_id AND critical.size = len(antecedent_ids) + len(consequent_ids)
-    ) AS tables
+        xor(antecedent_key, consequent_key) AS key,
+        {{ needed_evidence(sql("item_count"), sql("(len(antecedent_ids) + len(consequent_ids))")) }} AS needed,
+        antecedent_key NOT IN (SELECT key FROM padded) AND consequent_key NOT IN (SELECT key FROM padded) AS lean
+    FROM {{ splits }} AS splits
 {% if only_significant %}
-    WHERE hopeful
+    WHERE lean
 {% endif %}
-),
-sides AS (
-    SELECT rule, log_level, xy, side, other, x, generate_subscripts(side, 1) AS position
-    FROM (
-        SELECT
-            rule, log_level, xy,
-            unnest([antecedent_ids, consequent_ids]) AS side,
-            unnest([consequent_ids, antecedent_ids]) AS other,
-            unnest([antecedent_count, consequent_count]) AS x
-        FROM tested
-        WHERE hopeful
-    ) AS both_ways
-    WHERE len(side) > 1
 ),
 item_tests AS MATERIALIZED (
-    -- An item earns its place if, among the baskets with the rest of its side, it goes with the other side.
-    SELECT rule, log_level, xy, x, with_other.count AS y, alone.count AS n
-    FROM (SELECT *, {% call without() %}side{% endcall %} AS rest FROM sides) AS rests
-    JOIN {{ counts }} AS alone ON alone.ids = rests.rest
-    JOIN {{ counts }} AS with_other ON with_other.ids = list_sort(list_concat(rests.rest, rests.other), 'ASC')
+    -- Each item of a rule against the other side, given the rest of its own side.
+    SELECT
+        members.key AS key, antecedent_key, needed, members.count AS count, side AS rx, ry.key AS ry, r.key AS r,
+        CAST(side_count AS DOUBLE) * ry.count / r.count AS unadjusted,
+        least(side_count, ry.count) AS most
+    FROM (
+        SELECT *, unnest(side_ids) AS id
+        FROM (
+            SELECT
+                key, antecedent_key, needed, count,
+                unnest([antecedent_key, consequent_key]) AS side,
+                unnest([antecedent_ids, consequent_ids]) AS side_ids,
+                unnest([antecedent_count, consequent_count]) AS side_count
+            FROM candidates
+            WHERE lean
+        ) AS sides
+        WHERE len(side_ids) > 1
+    ) AS members
+    JOIN _toolkit_items AS items USING (id)
+    JOIN {{ counts }} AS r ON r.key = xor(side, items.key)
+    JOIN {{ counts }} AS ry ON ry.key = xor(members.key, items.key)
 ),
-hopeless AS MATERIALIZED (
-    SELECT rule
-    FROM item_tests
-    WHERE CAST(xy AS DOUBLE) * n <= CAST(x AS DOUBLE) * y OR {% call log_chance() %}xy{% endcall %} > log_level
+hopeful AS MATERIALIZED (
+    -- An item must earn its place by the plain counts too. That leaves few rules for the model.
+    SELECT key, antecedent_key, needed, list_concat(antecedent_ids, consequent_ids) AS ids
+    FROM candidates
+    ANTI JOIN (
+        SELECT key, antecedent_key FROM item_tests WHERE {{ evidence(sql("count"), sql("unadjusted"), sql("most")) }} < needed
+    ) AS failed USING (key, antecedent_key)
+    WHERE lean
 ),
-close_calls AS MATERIALIZED (
-    SELECT * FROM item_tests ANTI JOIN hopeless USING (rule)
+halves AS MATERIALIZED (
+    -- Every split of their itemsets, once: the bits of a number choose the items of one side, never the last item.
+    SELECT sets.key AS key, needed, bit_xor(items.key) AS x, xor(sets.key, x) AS y
+    FROM (
+        SELECT *, unnest(ids) AS id, generate_subscripts(ids, 1) - 1 AS place
+        FROM (
+            SELECT *, unnest(range(1, 1::BIGINT << (len(ids) - 1))) AS choice
+            FROM (SELECT key, needed, any_value(ids) AS ids FROM hopeful GROUP BY key, needed) AS sets
+        ) AS choices
+    ) AS sets
+    JOIN _toolkit_items AS items USING (id)
+    WHERE (choice >> place) & 1 = 1
+    GROUP BY sets.key, needed, choice
 ),
-reported AS (
-    SELECT * FROM tested{% if only_significant %} ANTI JOIN hopeless USING (rule){% endif %}
-
+model AS MATERIALIZED (
+    SELECT key, count, modelled
+    FROM {{ counts }} AS sets
+    JOIN ({% call modelled(sql("_toolkit_run"), sql("_toolkit_items")) %}
+        SELECT key, ids FROM {{ counts }} AS sets
+{% if only_significant %}
+        WHERE key IN (SELECT unnest([key, x, y]) FROM halves)
+{% endif %}
+    {% endcall %}) AS modelled USING (key)
 ),
-p_values AS MATERIALIZED (
-    {% call log_p_values() %}(SELECT xy, x, y, n FROM reported UNION ALL SELECT xy, x, y, n FROM close_calls){% endcall %}
-
-),
-failed AS (
-    SELECT rule FROM hopeless
-    UNION ALL
-    SELECT rule FROM close_calls JOIN p_values USING (xy, x, y, n) WHERE log_p > log_level
+passing AS (
+    SELECT key, antecedent_key
+    FROM hopeful
+    ANTI JOIN (
+        SELECT halves.key AS key
+        FROM halves
+        JOIN model AS xy ON xy.key = halves.key
+        JOIN model AS x ON x.key = halves.x
+        JOIN model AS y ON y.key = halves.y
+        WHERE {{ evidence(sql("xy.count"), sql("(xy.modelled * (x.count / x.modelled) * (y.count / y.modelled))"), sql("least(x.count, y.count)")) }} < needed
+    ) AS weak_splits USING (key)
+    ANTI JOIN (
+        SELECT key, antecedent_key
+        FROM (
+            SELECT tests.*, unadjusted * (rxy.modelled / rx.modelled) * (r.modelled / ry.modelled) AS expected
+            FROM item_tests AS tests
+            JOIN model AS rxy ON rxy.key = tests.key
+            JOIN model AS rx ON rx.key = tests.rx
+            JOIN model AS ry ON ry.key = tests.ry
+            JOIN model AS r ON r.key = tests.r
+        ) AS tests
+        WHERE {{ evidence(sql("count"), sql("expected"), sql("most")) }} < needed
+    ) AS weak_items USING (key, antecedent_key)
 )
 SELECT
-    reported.* EXCLUDE (rule, log_level, xy, x, y, n, hopeful),
-    coalesce(log_p, 0) AS log_p_value,  -- no tail: the overlap could not have been smaller
-    exp(log_p_value) AS p_value,
-    hopeful AND log_p_value <= log_level AND rule NOT IN (SELECT rule FROM failed) AS significant
-FROM reported
-LEFT JOIN p_values USING (xy, x, y, n)
-{% if only_significant %}
-WHERE significant
-{% endif %}
+    candidates.* EXCLUDE (key, lean),
+    xy.modelled * (x.count / x.modelled) * (y.count / y.modelled) AS expected_count,
+    {{ evidence(sql("xy.count"), sql("expected_count"), sql("least(x.count, y.count)")) }} AS evidence,
+    passing.key IS NOT NULL AS significant
+FROM candidates
+{% if not only_significant %}LEFT {% endif %}JOIN passing ON passing.key = candidates.key AND passing.antecedent_key = candidates.antecedent_key
+JOIN model AS xy ON xy.key = candidates.key
+JOIN model AS x ON x.key = candidates.antecedent_key
+JOIN model AS y ON y.key = candidates.consequent_key

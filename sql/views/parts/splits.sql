@@ -35,6 +35,7 @@ SELECT
     run.segment_id AS segment_id,
     run.segment AS segment,
     run.baskets AS baskets,
+    run.item_count AS item_count,
     splits.antecedent_ids AS antecedent_ids,
     consequents.ids AS consequent_ids,
     splits.antecedent_key AS antecedent_key,

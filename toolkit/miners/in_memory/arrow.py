@@ -1,6 +1,6 @@
 """Moves flat integer arrays between DuckDB and the kernels, through Arrow and without copying."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,17 @@ def table(db: Database, stem: str, **columns: Any) -> Sql:
     """Arrow arrays as a table, until the transaction ends."""
     whole = pa.Table.from_arrays(list(columns.values()), list(columns))
     return db.register(stem, pa.Table.from_batches(whole.to_batches(_BATCH), whole.schema))
+
+
+def batches(db: Database, stem: str, parts: Sequence[Any]) -> Sql:
+    """Named tuples of arrays as one table, until the transaction ends."""
+    columns = zip(parts[0]._fields, zip(*parts, strict=True), strict=True)
+    return table(db, stem, **{name: pa.chunked_array(map(to_arrow, arrays)) for name, arrays in columns})
+
+
+def matrix_lists(matrix: Array) -> Any:
+    """A list for each row of a matrix."""
+    return lists(Rows(np.arange(len(matrix) + 1) * matrix.shape[1], matrix.ravel()))
 
 
 def sets_table(db: Database, sets: CountedSets, keys: Array, segments: Array | None = None) -> Sql:

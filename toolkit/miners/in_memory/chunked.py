@@ -1,6 +1,7 @@
 """Baskets as arrays, in one chunk or several. A subclass says where the chunks are, and how to run a step on them."""
 
 import math
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,14 +15,15 @@ from toolkit.common.errors import Overflow
 from toolkit.db.database import Database
 from toolkit.db.quoting import Sql
 from toolkit.db.templates import render
+from toolkit.kernels import profile
 from toolkit.kernels.counting import SetCounter
 from toolkit.kernels.fpgrowth import TreeMiner
 from toolkit.kernels.fptree import distinct
 from toolkit.kernels.limits import ItemLimits
 from toolkit.kernels.rows import CountedSets, Rows
 from toolkit.kernels.runtime import Array, Workers
-from toolkit.miners import thresholds
-from toolkit.miners.contract import Histogram, Itemsets, Limits
+from toolkit.miners import bands, thresholds
+from toolkit.miners.contract import Histogram, Itemsets, Limits, SizeProfile
 from toolkit.miners.in_memory import arrow
 
 T = TypeVar("T")
@@ -92,6 +94,33 @@ class ChunkedBaskets(ABC):
             return CountedSets(sets, np.empty(0, np.int64))
         counter, used = SetCounter(sets, self.frequencies, self.workers), sets.frequencies(len(self.frequencies)) > 0
         return CountedSets(sets, self.fold(counter.counts_in, np.add, used))
+
+    @cached_property
+    def band_counts(self) -> profile.BandCounts:
+        step = partial(profile.count_by_band, bands.LARGEST, self.segment_of, len(self.sizes), self.workers)
+        return self.fold(step, operator.add, self.frequencies > 0)
+
+    @cached_property
+    def band_weights(self) -> Array:
+        """By segment and band, as `sql/miners/in_sql/bands.sql` explains."""
+        counts, totals = self.band_counts
+        sums = np.zeros((2, *totals.shape[:2]))
+        profile.sum_powers(counts, self.segment_of, sums)
+        return totals[:, :, 1] / np.maximum(sums[0] ** 2 - sums[1], 1)
+
+    def size_profile(self, min_counts: list[int]) -> SizeProfile:
+        counts, totals = self.band_counts
+        sizes = np.tile(bands.LARGEST[: counts.shape[1]], (len(totals), 1))
+        by_segment = {"band_sizes": sizes, "band_baskets": totals[:, :, 0], "band_weights": self.band_weights}
+        lists = {column: arrow.matrix_lists(matrix) for column, matrix in by_segment.items()}
+        ids = np.flatnonzero(self.frequencies >= np.array(min_counts)[self.segment_of])
+        return SizeProfile(
+            arrow.table(self.db, "bands", segment_id=arrow.to_arrow(np.arange(len(totals))), **lists),
+            arrow.table(self.db, "profiles", id=arrow.to_arrow(ids), band_counts=arrow.matrix_lists(counts[ids])),
+        )
+
+    def pairs(self, partners: int, min_confidence: float) -> Sql:
+        raise NotImplementedError  # on Spark, which refuses --partners
 
     def leading_counts(self, limits: Limits, k: int) -> list[Histogram]:
         wanted, segments = self.item_limits(limits), len(self.sizes)

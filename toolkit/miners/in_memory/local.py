@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +19,7 @@ from toolkit.kernels.runtime import Array, Workers
 from toolkit.miners.contract import Histogram, Limits
 from toolkit.miners.in_memory import arrow
 from toolkit.miners.in_memory.chunked import ChunkedBaskets, Step, T
+from toolkit.miners.in_memory.partners import find_pairs
 from toolkit.miners.memory import Budget
 from toolkit.miners.settings import Settings
 
@@ -66,6 +67,10 @@ class MemoryBaskets(ChunkedBaskets):
         return self.tree(limits).leading_counts(
             self.item_limits(limits), k, self.segment_of, len(self.sizes), smallest=2
         )
+
+    def pairs(self, partners: int, min_confidence: float) -> Sql:
+        self._tree = None  # its memory is needed for the index
+        return find_pairs(self, lambda _: self.rows, self.budget.arrays, partners, min_confidence)
 
     def fewest_chunks(self, items: Array) -> int:
         return 1
@@ -122,6 +127,11 @@ class DiskBaskets(ChunkedBaskets):
     def _chunk(self, number: int, chunks: int) -> Rows:
         parts = [Rows(*self._get(place)) for place in self._places[number::chunks]]
         return concatenate(parts) if len(parts) > 1 else parts[0]
+
+    def pairs(self, partners: int, min_confidence: float) -> Sql:
+        """A chunk and its index take under half of what a chunk and its tree did, which leaves half for the tallies."""
+        chunk = partial(self._chunk, chunks=self._fewest)
+        return find_pairs(self, chunk, self.budget.arrays // 2, partners, min_confidence)
 
     def fewest_chunks(self, items: Array) -> int:
         return self._fewest

@@ -1,14 +1,16 @@
 """Baskets that stay in the database."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 from toolkit.baskets.encode import Lines
 from toolkit.common.progress import Log
 from toolkit.db.database import Database
-from toolkit.db.quoting import Sql
+from toolkit.db.quoting import Sql, literal, nested
 from toolkit.db.templates import render
-from toolkit.miners import thresholds
-from toolkit.miners.contract import Histogram, Limits
+from toolkit.miners import bands, thresholds
+from toolkit.miners.contract import Histogram, Limits, SizeProfile
 from toolkit.miners.in_sql.levelwise import Forecast, RisingSearch
 
 _SMALL_RESULT = 5_000  # itemsets that SQL finds in a moment
@@ -30,6 +32,28 @@ class SqlBaskets:
     def count(self, sets: Sql) -> Sql:
         values = {"basket_items": self.basket_items, "dictionary": self.vocabulary.dictionary, "width": _WORDS}
         return self.db.scratch("counts", render("miners/in_sql/count_sets", sets=sets, **values))
+
+    @cached_property
+    def _banded(self) -> dict[str, Any]:
+        """The tables and figures that the profile and the pairs are made from."""
+        db, values = self.db, {"basket_items": self.basket_items, "dictionary": self.vocabulary.dictionary}
+        query = render("miners/in_sql/basket_bands", largest=literal(bands.LARGEST), **values)
+        values["basket_bands"] = db.scratch("basket_bands", query)
+        values["band_counts"] = db.scratch("band_counts", render("miners/in_sql/band_counts", **values))
+        totals = dict(db.rows(render("miners/in_sql/band_totals", **values)))
+        used = max(totals, default=1)
+        ordinary = bands.largest_ordinary([totals.get(band, 0) for band in range(1, used + 1)])
+        figures = {"bands": used, "ordinary": ordinary, "giants": bands.LARGEST[used - 1] > ordinary}
+        return values | figures | {"segments": len(self.sizes), "largest": literal(bands.LARGEST[:used])}
+
+    def size_profile(self, min_counts: list[int]) -> SizeProfile:
+        items = render("miners/in_sql/item_profiles", min_count=thresholds.in_sql(min_counts), **self._banded)
+        return SizeProfile(nested(render("miners/in_sql/bands", **self._banded)), nested(items))
+
+    def pairs(self, partners: int, min_confidence: float) -> Sql:
+        values = {"partners": partners, "confidence": literal(min_confidence), "item_counts": self.item_counts}
+        query = render("miners/in_sql/pairs", profile=self.size_profile([2]), **values, **self._banded)
+        return self.db.scratch("pairs", query)
 
     def leading_counts(self, limits: Limits, k: int, overall: bool = False) -> list[Histogram]:
         with self.db.aside():

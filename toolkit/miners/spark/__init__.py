@@ -20,6 +20,7 @@ _REFUSED = {
     "query": "Give --table and --where, or pass spark.sql(...) to toolkit.mine.",
     "threads": "Drop it, and set spark.executor.cores.",
     "memory_limit": "Drop it, and set spark.executor.memory or spark.executor.memoryOverhead.",
+    "partners": "Drop it, or write the baskets to Parquet and mine those with --query.",
     "show_sql": "Drop it: no SQL script can repeat the run.",
 }
 

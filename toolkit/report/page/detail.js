@@ -29,9 +29,9 @@ function contingency({ antecedent, consequent, count, antecedentCount, consequen
 function verdict(rule) {
   const usual = `The usual rate is ${percent(rule.consequentCount / view.segment.baskets)}.`;
   if (data.estimated) return `${usual} The counts are estimates.`;
-  if (!rule.best) return `${usual} Not a best rule: it is not shown to beat both chance and every simpler rule.`;
+  if (!rule.best) return `${usual} Not a best rule: it is not shown to beat chance, basket size and every simpler rule.`;
   const exponent = Math.ceil(rule.logP / Math.LN10);
-  return `${usual} A best rule: neither chance (p < 1e${exponent}) nor a simpler rule explains it.`;
+  return `${usual} A best rule: it is not explained by chance (p < 1e${exponent}), basket size or a simpler rule.`;
 }
 
 function showRule(rank) {

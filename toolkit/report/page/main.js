@@ -8,7 +8,7 @@ function drawHeadlines() {
   $("cards").replaceChildren(...rules.map((rule) => clickable(element("li", {}, sentence(rule)), () => showRule(rule.rank))));
   $("headlines-title").textContent = `${!rules.length ? "No" : rules[0].best ? "The best" : "The strongest"} rules${picked}`;
   let hint = "Click a rule for its evidence, or an item to see only its rules.";
-  if (rules.length && !rules[0].best) hint = `None is shown to be more than chance. ${hint}`;
+  if (rules.length && !rules[0].best) hint = `None is shown to be more than chance and basket size. ${hint}`;
   if (!rules.length && view.segment.among) hint = "None is among those that this report shows.";
   else if (!rules.length && data.origin) hint = "The most frequent small itemsets give none. The rules view may have some from the others.";
   else if (!rules.length) hint = "Nothing goes together often enough. Mine again with a lower support or confidence.";

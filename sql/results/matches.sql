@@ -1,7 +1,7 @@
 -- A row is an item that a basket lacks, with the best rule that suggests it.
 -- Antecedents are matched an item at a time, so the work follows the matches, not baskets times rules.
 WITH RECURSIVE contents AS MATERIALIZED (
-    SELECT DISTINCT basket, id FROM {{ lines }} WHERE id > 0 AND basket BETWEEN {{ first }} AND {{ last }}
+    SELECT basket, id FROM {{ contents }} WHERE id > 0 AND basket BETWEEN {{ first }} AND {{ last }}
 ),
 matches AS (
     SELECT basket, node, id AS last FROM contents JOIN {{ prefixes }} USING (id) WHERE parent = 0

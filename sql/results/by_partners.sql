@@ -1,0 +1,51 @@
+-- A row is an item that a basket lacks, with its rank among the basket's suggestions and the reason for it.
+-- An item's score is half its support, plus the root of the sum of the squares of what each of the basket's items adds.
+WITH contents AS MATERIALIZED (
+    SELECT * FROM {{ contents }} WHERE basket BETWEEN {{ first }} AND {{ last }}
+),
+candidates AS (
+    SELECT
+        basket, partner_id AS id, sqrt(sum(excess * excess)) AS added,
+        arg_max({'id': id, 'count': count, 'own_count': own_count}, (excess, -id)) AS strongest
+    FROM (
+{% if partners %}
+        -- The 20 keeps two chance meetings of a rare item from counting for much.
+        SELECT basket, id, partner_id, pairs.count, items.count AS own_count, (pairs.count - expected_count) / (own_count + 20) AS excess
+        FROM contents
+        JOIN {{ stored.pairs }} AS pairs USING (id)
+        JOIN {{ stored.items }} AS items USING (id)
+        WHERE rank IS NOT NULL
+{% else %}
+        SELECT 0 AS basket, 0 AS id, 0 AS partner_id, 0 AS count, 0 AS own_count, 0 AS excess WHERE false
+{% endif %}
+    )
+    GROUP BY basket, partner_id
+{% if limit %}
+    UNION ALL
+    -- Enough best sellers to fill the list, even if the basket holds some of them.
+    SELECT basket, id, 0, NULL
+    FROM (SELECT basket, segment_id, unnest(range(1, least({{ limit }} + count(*), (SELECT max(item_count) FROM {{ stored.run }})) + 1)) AS place FROM contents GROUP BY basket, segment_id)
+    JOIN (
+        SELECT id, segment_id, row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, id ASC) AS place
+        FROM {{ stored.items }}
+        QUALIFY place <= {{ limit + longest }}
+    ) USING (segment_id, place)
+{% endif %}
+)
+SELECT
+    basket,
+    row_number() OVER (PARTITION BY basket ORDER BY CAST(items.count / baskets::DOUBLE / 2 + added AS FLOAT) DESC, id ASC) AS rank,
+    segment_id,
+    CASE WHEN strongest IS NULL THEN [] ELSE [strongest.id] END AS antecedent_ids,
+    [id] AS consequent_ids,
+    coalesce(strongest.count, items.count) AS together,
+    CAST(together AS DOUBLE) / coalesce(strongest.own_count, baskets) AS confidence,
+    CAST(together AS DOUBLE) * baskets / (CAST(coalesce(strongest.own_count, baskets) AS DOUBLE) * items.count) AS lift,
+    CASE WHEN strongest IS NULL THEN 'best seller' ELSE 'partner' END AS reason
+FROM (SELECT basket, id, max(added) AS added, any_value(strongest) AS strongest FROM candidates GROUP BY basket, id)
+ANTI JOIN contents USING (basket, id)
+JOIN {{ stored.items }} AS items USING (id)
+JOIN {{ stored.run }} USING (segment_id)
+{% if limit %}
+QUALIFY rank <= {{ limit }}
+{% endif %}

@@ -1,0 +1,1 @@
+SELECT DISTINCT basket, segment_id, id FROM {{ dealt }} WHERE NOT hidden
