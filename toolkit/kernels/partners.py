@@ -65,6 +65,7 @@ class _Tallies(NamedTuple):
 
     tally: Array  # by item id; all zero between items
     seen: Array  # the ids with a tally
+    repeated: Array  # those with more than 1
     weights: Array  # by band
     best: Array  # rows of the output, strongest first
 
@@ -105,7 +106,7 @@ def search(
     def work(status: Array) -> list[Pairs]:
         found, room = [], _OUTPUT_ROWS + ids if is_last else ids
         weights, best = np.empty(model.high.shape[1]), np.empty(model.partners + 1, np.int64)
-        space = _Tallies(np.zeros(ids, np.int32), np.empty(ids + 1, np.int32), weights, best)
+        space = _Tallies(np.zeros(ids, np.int32), np.empty(ids + 1, np.int32), np.empty(ids, np.int32), weights, best)
         while not status[STOP] and status[NEXT_ROOT] < len(items):
             out = Pairs(*(np.empty(room, kind) for kind in (*[np.int32] * 4, np.float64, np.float64)))
             size = _search(baskets.items, index, items, model, carried, is_last, status, space, out)
@@ -144,7 +145,7 @@ def _search(
                 carried.entries[carried.starts[item] + at, 0] = space.seen[at]
                 carried.entries[carried.starts[item] + at, 1] = space.tally[space.seen[at]]
         for at in range(seen):
-            space.tally[ix(space.seen[at])] = 0
+            space.tally[ix(space.seen[ix(at)])] = 0
     return size
 
 
@@ -174,8 +175,15 @@ def _keep_partners(item: int, seen: int, model: Model, space: _Tallies, out: Pai
     own, needed, best = model.counts[item], model.needed[model.segment_of[item]], space.best
     _weigh(model.band_counts, item, model.high[model.segment_of[item]], space.weights)
     first, kept, weakest = size, 0, 0.0
-    for at in range(seen):
-        other = space.seen[at]
+    repeated, once_will_do = 0, model.giants.shape[1] > 0
+    for at in range(seen):  # most items are met only once, and are dropped without a branch
+        space.repeated[ix(repeated)] = space.seen[ix(at)]
+        repeated += (space.tally[ix(space.seen[ix(at)])] > 1) | once_will_do
+    bands = model.band_counts.shape[1]
+    for at in range(repeated):
+        other, ahead = space.repeated[ix(at)], space.repeated[ix(min(at + 6, repeated - 1))] * bands
+        prefetch(model.band_counts, ahead)
+        prefetch(model.band_counts, ahead + bands - 1)
         count = _together(item, other, space.tally, model.giants)
         if count < 2 or other == item:
             continue
@@ -250,7 +258,7 @@ def _weigh(band_counts: Array, item: int, by_band: Array, weights: Array) -> Non
 def _expected(band_counts: Array, other: int, weights: Array) -> float:
     expected = 0.0
     for band in range(len(weights)):
-        expected += band_counts[ix(other), band] * weights[band]
+        expected += band_counts[ix(other), ix(band)] * weights[ix(band)]
     return expected
 
 

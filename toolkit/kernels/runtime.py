@@ -31,9 +31,12 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inner(function: Callable[..., Any]) -> Any:
-    """Compile a function that only kernels call. It cannot allocate, and so counts no references."""
+    """Compile a function that only kernels call. It cannot allocate, and so counts no references.
+
+    Its sums of floats may be taken in any order, which lets them use vector instructions.
+    """
     options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(error_model="numpy", **options)(function)
+    return numba.njit(error_model="numpy", fastmath={"reassoc"}, **options)(function)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

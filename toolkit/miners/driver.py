@@ -59,8 +59,22 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
             min_counts.append(count)
         return limits._replace(min_counts=min_counts)
 
+    pairs = None
+    if settings.partners:
+        with log.step("find partners", 2) as entry:
+            lenient = float(settings.min_confidence) * (1 - 1e-9)  # the views apply it exactly
+            pairs = baskets.pairs(settings.partners, lenient)
+            entry.frequent = db.count(pairs)
     if top := settings.top:
         with log.step("find the threshold") as entry:
+            # Pairs are itemsets, so the search can start at the count of the K-th.
+            if pairs and not settings.target and limits.max_size > 1:
+                floors = dict(
+                    db.rows(render("miners/kth_pair", pairs=pairs, dictionary=baskets.vocabulary.dictionary, k=top))
+                )
+                limits = limits._replace(
+                    min_counts=[max(count, floors.get(at, 0)) for at, count in enumerate(limits.min_counts)]
+                )
             limits = raised_to_top(baskets.leading_counts(limits, _MOST_WITH_TIES + 1 if settings.bare else top), top)
             entry.detail = f"--top {top} is a count of {min(limits.min_counts):,}"
     while True:
@@ -85,12 +99,7 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
             parts = render("miners/without_targets", itemsets=itemsets.table, dictionary=baskets.vocabulary.dictionary)
             antecedents = (itemsets.estimator or baskets.count)(nested(parts))
     log.announce("counting items by basket size")
-    profile, pairs = baskets.size_profile(limits.min_counts), None
-    if settings.partners:
-        with log.step("find partners", 2) as entry:
-            lenient = float(settings.min_confidence) * (1 - 1e-9)  # the views apply it exactly
-            pairs = baskets.pairs(settings.partners, lenient)
-            entry.frequent = db.count(pairs)
+    profile = baskets.size_profile(limits.min_counts)
     above_ties = [(segment, count - 1) in ties for segment, count in enumerate(limits.min_counts)]
     return Findings(algorithm, baskets, limits.min_counts, above_ties, itemsets, antecedents, profile, pairs)
 

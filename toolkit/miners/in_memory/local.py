@@ -69,7 +69,6 @@ class MemoryBaskets(ChunkedBaskets):
         )
 
     def pairs(self, partners: int, min_confidence: float) -> Sql:
-        self._tree = None  # its memory is needed for the index
         return find_pairs(self, lambda _: self.rows, self.budget.arrays, partners, min_confidence)
 
     def fewest_chunks(self, items: Array) -> int:
