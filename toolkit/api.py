@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
+from os import PathLike
 from typing import Any
 
 from toolkit.common.errors import UsageError
@@ -18,6 +19,7 @@ from toolkit.result import Result
 from toolkit.storage.writer import RunWriter
 
 Share = float | str | Fraction  # such as 0.01, "1%" or "1/6"
+Names = str | PathLike[str] | Sequence[str | PathLike[str]]
 Items = str | int | Iterable[Any]
 
 
@@ -30,6 +32,12 @@ def mine(
     tid: str | Sequence[str] | None = None,
     item: str | None = None,
     where: str | None = None,
+    join: Names | None = None,
+    on: str | Sequence[str] | None = None,
+    label: str | None = None,
+    category: str | None = None,
+    customer: str | None = None,
+    value: str | None = None,
     min_support: Share | None = None,
     min_count: int | None = None,
     top: int | None = None,

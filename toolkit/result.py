@@ -13,7 +13,7 @@ from toolkit.common.progress import Listener, Log
 from toolkit.db.connections import Connection, Target, opened, plain_errors
 from toolkit.db.database import Database, Relation
 from toolkit.db.quoting import Sql, name
-from toolkit.results import backtest, evaluate, listings, recommend, summary
+from toolkit.results import backtest, compare, evaluate, listings, recommend, summary
 from toolkit.results.other_baskets import OtherSource
 from toolkit.results.output_files import replacing
 from toolkit.results.selection import Selection
@@ -69,6 +69,8 @@ class Result:
         varied: bool = False,
         measures: bool = False,
         negative: bool = False,
+        across: bool = False,
+        within: bool = False,
         item: Any = None,
         antecedent: Any = None,
         consequent: Any = None,
@@ -87,14 +89,25 @@ class Result:
                 selection, order=Sql("leverage ASC, confidence DESC"), conditions=(Sql("leverage < 0"),)
             )
         with plain_errors():
-            return listings.rules(self._stored(), view, selection, items, where, sort)
+            stored = self._stored()
+            return listings.rules(stored, view, selection.by_category(stored, across, within), items, where, sort)
 
     def find_partners(
-        self, items: Any = None, *, where: str | None = None, sort: str | None = None, limit: int | None = None
+        self,
+        items: Any = None,
+        *,
+        avoided: bool = False,
+        across: bool = False,
+        within: bool = False,
+        where: str | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
     ) -> Relation:
-        """What `toolkit partners` lists: the partners of one item, of several, or of all."""
+        """What `toolkit partners` lists: the partners of one item, of several, or of all; or their avoided pairs."""
         with plain_errors():
-            return listings.partners(self._stored(), items, where, sort, _limit(limit))
+            stored = self._stored()
+            selection = Selection.of_pairs(avoided, _limit(limit)).by_category(stored, across, within)
+            return listings.pairs(stored, items, avoided, selection, where, sort)
 
     def recommend(
         self,
@@ -129,9 +142,12 @@ class Result:
         *,
         best: bool = False,
         varied: bool = False,
+        across: bool = False,
+        within: bool = False,
         antecedent: Any = None,
         consequent: Any = None,
         rules: str | None = None,
+        sort: str | None = None,
         limit: int | None = None,
         query: str | None = None,
         where: str | None = None,
@@ -142,14 +158,39 @@ class Result:
         """The rules, recounted on other baskets: those of `table`, or of the mined table with another `where`.
 
         `antecedent` and `consequent` choose rules by their items, and `rules` by SQL on their columns.
+        `sort` orders them.
         """
         other, selection = OtherSource(table, query, where, tid, item), Selection.of_rules(best, varied, _limit(limit))
         items = {"antecedent": antecedent, "consequent": consequent}
         with self._working() as stored:
-            view, selection = listings.narrowed_rules(
-                stored, "best_rules" if best else "rules", selection, items, rules
-            )
-            return evaluate.evaluate(stored, other, view, selection, Log(progress))
+            selection = selection.by_category(stored, across, within)
+            chosen = listings.narrowed_rules(stored, "best_rules" if best else "rules", selection, items, rules, sort)
+            return evaluate.evaluate(stored, other, *chosen, Log(progress))
+
+    def compare(
+        self,
+        by: str,
+        *,
+        varied: bool = False,
+        across: bool = False,
+        within: bool = False,
+        antecedent: Any = None,
+        consequent: Any = None,
+        rules: str | None = None,
+        limit: int | None = None,
+        table: Any = None,
+        query: str | None = None,
+        where: str | None = None,
+        tid: str | Sequence[str] | None = None,
+        item: str | None = None,
+        progress: Listener | None = None,
+    ) -> Relation:
+        """The best rules, recounted for each value of `by`. By default the baskets are those that were mined."""
+        other, items = OtherSource(table, query, where, tid, item), {"antecedent": antecedent, "consequent": consequent}
+        with self._working() as stored:
+            selection = Selection.of_rules(True, varied, None).by_category(stored, across, within)
+            _, selection = listings.narrowed_rules(stored, "best_rules", selection, items, rules)
+            return compare.compare(stored, other, by, selection, _limit(limit), Log(progress))
 
     def backtest(
         self,

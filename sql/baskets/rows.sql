@@ -9,6 +9,9 @@ SELECT
 {% else %}
     row_number() OVER () AS tid_1,
 {% endfor %}
+{% for column, called in more %}
+    {{ column }} AS {{ called }},
+{% endfor %}
     {{ item }} AS item
 FROM {{ origin }}
 {% if where %}

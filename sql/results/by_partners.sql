@@ -1,8 +1,17 @@
 -- A row is an item that a basket lacks, with its rank among the basket's suggestions and the reason for it.
 -- An item's score is half its support, plus the root of the sum of the squares of what each of the basket's items adds.
+{% if by_category %}
+-- Partners come first, and then the best sellers of the basket's own categories.
+{% endif %}
 WITH contents AS MATERIALIZED (
     SELECT * FROM {{ contents }} WHERE basket BETWEEN {{ first }} AND {{ last }}
 ),
+{% if by_category %}
+basket_categories AS MATERIALIZED (
+    -- The categories of a basket's items.
+    SELECT basket, contents.segment_id, category, count(*) AS held FROM contents JOIN {{ stored.items }} USING (id) GROUP BY ALL
+),
+{% endif %}
 candidates AS (
     SELECT
         basket, partner_id AS id, sqrt(sum(excess * excess)) AS added,
@@ -30,11 +39,25 @@ candidates AS (
         FROM {{ stored.items }}
         QUALIFY place <= {{ limit + longest }}
     ) USING (segment_id, place)
+{% if by_category %}
+    UNION ALL
+    SELECT basket, id, 0, NULL
+    FROM basket_categories
+    JOIN (
+        SELECT id, segment_id, category, row_number() OVER (PARTITION BY segment_id, category ORDER BY count DESC, id ASC) AS place
+        FROM {{ stored.items }}
+        WHERE category IN (SELECT category FROM basket_categories)
+    ) USING (segment_id, category)
+    WHERE place <= {{ limit }} + held
+{% endif %}
 {% endif %}
 )
 SELECT
     basket,
-    row_number() OVER (PARTITION BY basket ORDER BY CAST(items.count / baskets::DOUBLE / 2 + added AS FLOAT) DESC, id ASC) AS rank,
+    row_number() OVER (
+        PARTITION BY basket
+        ORDER BY {% if by_category %}strongest IS NULL ASC, strongest IS NULL AND held IS NULL ASC, {% endif %}CAST(items.count / baskets::DOUBLE / 2 + added AS FLOAT) DESC, id ASC
+    ) AS rank,
     segment_id,
     CASE WHEN strongest IS NULL THEN [] ELSE [strongest.id] END AS antecedent_ids,
     [id] AS consequent_ids,
@@ -46,6 +69,9 @@ FROM (SELECT basket, id, max(added) AS added, any_value(strongest) AS strongest 
 ANTI JOIN contents USING (basket, id)
 JOIN {{ stored.items }} AS items USING (id)
 JOIN {{ stored.run }} USING (segment_id)
+{% if by_category %}
+LEFT JOIN basket_categories USING (basket, segment_id, category)
+{% endif %}
 {% if limit %}
 QUALIFY rank <= {{ limit }}
 {% endif %}

@@ -1,2 +1,2 @@
 -- A row is a rule, with its place in the order asked for.
-SELECT *, row_number() OVER (ORDER BY {{ order }}) AS position FROM {{ rules }}
+SELECT * EXCLUDE ({{ spelled }}), row_number() OVER (ORDER BY {{ order }}) AS position FROM {{ rules }}

@@ -12,7 +12,7 @@ SELECT
     lift,
     together AS count,
     antecedent,
-    coalesce(label, '{} => {' || CAST(consequent[1] AS VARCHAR) || '}') AS label,
+    label,
     suggestions.reason
 FROM {{ suggestions }} AS suggestions
 JOIN {{ stored.run }} AS run USING (segment_id)

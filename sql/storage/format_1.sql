@@ -9,6 +9,11 @@ SELECT
     false AS above_ties,
     false AS rare_pairs,
     0 AS partners,
+    {{ joins }} AS joins,
+    CAST(NULL AS VARCHAR) AS label_column,
+    CAST(NULL AS VARCHAR) AS category_column,
+    CAST(NULL AS VARCHAR) AS customer_column,
+    CAST(NULL AS VARCHAR) AS value_column,
     {{ settings }} AS settings
 FROM {{ old.run }}
 LEFT JOIN (SELECT segment_id, count(*) AS item_count FROM {{ old.items }} GROUP BY segment_id) USING (segment_id)

@@ -5,12 +5,18 @@ CREATE OR REPLACE TABLE {{ schema }}._toolkit_items AS
 SELECT
     id, segment_id, {{ item }} AS item, count, target, key,
     CAST(band_counts AS BIGINT[]) AS band_counts,
-    CAST(NULL AS VARCHAR) AS label,
-    CAST(NULL AS VARCHAR) AS category,
-    CAST(NULL AS DOUBLE) AS value
+    {% if names %}decode(encode(label)){% else %}CAST(NULL AS VARCHAR){% endif %} AS label,
+    {% if names %}decode(encode(category)){% else %}CAST(NULL AS VARCHAR){% endif %} AS category,
+    {% if values %}total / count{% else %}CAST(NULL AS DOUBLE){% endif %} AS value
 FROM (
 {{ items }}
 )
+{% if names %}
+JOIN {{ names }} USING (item)
+{% endif %}
+{% if values %}
+JOIN {{ values }} USING (id)
+{% endif %}
 LEFT JOIN {{ profile.items }} USING (id);
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_itemsets (
@@ -22,9 +28,10 @@ CREATE OR REPLACE TABLE {{ schema }}._toolkit_itemsets (
     customers BIGINT
 );
 INSERT INTO {{ schema }}._toolkit_itemsets
-SELECT segment_id, ids, key, count, {% if keep == "all" %}NULL{% else %}maximal{% endif %}, NULL
+SELECT segment_id, ids, key, count, {% if keep == "all" %}NULL{% else %}maximal{% endif %}, {% if repeats and keep == "all" %}count - coalesce(repeats, 0){% else %}NULL{% endif %}
+
 {% if keep == "all" or condensed %}
-FROM {{ itemsets }};
+FROM {{ itemsets }}{% if repeats %} LEFT JOIN {{ repeats }} USING (key){% endif %};
 {% else %}
 FROM (
 {% include "views/parts/condensed.sql" %}
@@ -50,7 +57,7 @@ CREATE OR REPLACE TABLE {{ schema }}._toolkit_pairs (
     evidence DOUBLE USING COMPRESSION uncompressed,
     customers BIGINT
 );
-INSERT INTO {{ schema }}._toolkit_pairs SELECT *, NULL FROM {{ pairs }};
+INSERT INTO {{ schema }}._toolkit_pairs SELECT *{% if not repeats %}, NULL{% endif %} FROM {{ pairs }};
 {% else %}
 DROP TABLE IF EXISTS {{ schema }}._toolkit_pairs;
 {% endif %}
@@ -70,8 +77,8 @@ SELECT
     band_baskets,
     band_weights,
     coalesce(item_count, 0) AS item_count,
-{% for column, values, kind in by_segment %}
-    CAST({{ values }}[segment_id + 1] AS {{ kind }}) AS {{ column }},
+{% for column, each_segment, kind in by_segment %}
+    CAST({{ each_segment }}[segment_id + 1] AS {{ kind }}) AS {{ column }},
 {% endfor %}
 {% for column, value, kind in run %}
     CAST({{ value }} AS {{ kind }}) AS {{ column }},

@@ -2,6 +2,9 @@
 SELECT
     run.segment AS segment,
     items.item AS item,
+    items.label AS label,
+    items.category AS category,
+    items.value AS value,
     items.count AS count,
     CAST(items.count AS DOUBLE) / run.baskets AS support
 FROM _toolkit_items AS items

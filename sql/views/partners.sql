@@ -2,6 +2,8 @@
 -- A row is an item with one of its strongest partners.
 SELECT
     pairs.*,
+    [a.id] AS antecedent_ids,
+    [b.id] AS consequent_ids,
     run.segment_id AS segment_id,
     run.segment AS segment,
     a.count AS own_count,

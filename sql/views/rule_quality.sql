@@ -23,6 +23,7 @@ WITH judged AS MATERIALIZED (
         count / expected_count AS adjusted_lift,
         CASE
             WHEN evidence >= needed THEN CASE WHEN redundant THEN 'redundant' WHEN significant THEN 'best' ELSE 'passenger item' END
+            WHEN evidence >= needed * customer_share THEN 'few customers'
             WHEN {{ evidence(sql("xy"), sql("(CAST(x AS DOUBLE) * y / n)"), sql("x")) }} >= needed THEN 'basket size'
             ELSE 'chance'
         END AS verdict

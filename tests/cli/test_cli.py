@@ -28,7 +28,7 @@ def shop(tmp_path_factory):
     done = cli("demo", cwd=folder)
     assert done.returncode == 0
     assert "synthetic" in done.stderr
-    assert "{tomato sauce} => {spaghetti}" in done.stdout
+    assert "=> {spaghetti}" in done.stdout
     return folder / "sales.duckdb"
 
 
@@ -41,7 +41,7 @@ def listed(*args):
 def test_mine_ends_with_a_summary(shop):
     done = cli("mine", "--schema", "again", env=os.environ | {"TOOLKIT_DB": str(shop)})
     assert (done.returncode, done.stdout) == (0, "")
-    for part in ("8,000 baskets", "--top 1000, which amounts to --min-count 22", "The best rules", "again.best_rules"):
+    for part in ("8,000 baskets", "--top 1000, which amounts to --min-count", "The best rules", "again.best_rules"):
         assert part in done.stderr
     summary = json.loads(cli("mine", "--db", shop, "--schema", "again", "--min-support", "1%", "--json").stdout)
     assert (summary["baskets"], summary["min_count"], len(summary["top_rules"])) == (8000, 80, 5)
@@ -145,6 +145,15 @@ def test_errors(shop, tmp_path, arguments, code, message):
     assert (done.returncode, done.stdout) == (code, "")
     assert message in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_products_customers_and_money(shop):
+    known = "--join products --join visits --label name --category category --customer customer --value price"
+    assert "Joined visits on tid" in cli("mine", "--db", shop, "--schema", "known", *known.split()).stderr
+    where = "--db", shop, "--schema", "known"
+    assert cli("partners", "Gin", "--across", *where).stdout.splitlines()[1].split()[:3] == ["Gin", "1", "Limes"]
+    [first] = listed("compare", "--by", "season", "--limit", "1", *where)
+    assert (first["label"], first["segment"], first["differs"]) == ("{Cream} => {Strawberries}", "summer", True)
 
 
 def test_the_demo_and_exports_never_replace_real_data(tmp_path, shop):

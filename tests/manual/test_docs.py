@@ -54,7 +54,13 @@ def test_every_command_and_flag_is_documented():
 
 
 def test_every_view_column_and_public_name_is_documented():
-    result = mine(query="SELECT 1 AS tid, unnest([1, 2]) AS item, 0 AS store", by="store", min_count=1, partners=1)
+    result = mine(
+        query="SELECT 1 AS tid, unnest([1, 2]) AS item, 0 AS store",
+        by="store",
+        min_count=1,
+        partners=1,
+        **dict.fromkeys(["label", "category", "customer", "value"], "store"),
+    )
     relations = [
         *(getattr(result, view) for view in VIEWS + PAIR_VIEWS),
         result.recommend([1]),

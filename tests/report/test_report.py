@@ -150,3 +150,9 @@ def test_a_closed_result_falls_back_on_repr():
     with toolkit.mine([["a"]], min_count=1) as result:
         assert "Mined 1 basket" in result._repr_html_()
     assert result._repr_html_() is None
+
+
+def test_names_are_shown_and_ids_are_queried(written):
+    lines = "SELECT tid, unnest([7, 8]) AS item, unnest(['tea', 'milk']) AS name FROM range(5) AS r(tid)"
+    data = written(mine(query=lines, label="name", min_count=1))
+    assert dict(zip(data["labels"], data["literals"], strict=True)) == {"tea": "'7'", "milk": "'8'"}

@@ -11,8 +11,6 @@ from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, commas, literal
 from toolkit.db.templates import render
 
-_INTEGERS = {"tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger"}
-
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -23,6 +21,7 @@ class Vocabulary:
     segments: Sql | None  # (segment_id, segment), under --by; ids run from 0
     segment_count: int
     targeted: bool = False
+    excluded: tuple[str, ...] = ()  # the items' own texts, whatever they were called
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,17 @@ def encode(
     excluded: Sequence[str] = (),
     known: Vocabulary | None = None,
     ordered: bool = False,
+    names: Sql | None = None,
 ) -> Lines:
     """Number the baskets and the items.
 
     With `known`, items and segments keep the ids of an earlier run, and new ones are passed over. With `ordered`,
     baskets are numbered in the order of their keys, so that what a seed picks does not depend on the threads.
+    `names` is a table of (item, label), by which the targets and the excluded items may be called too.
     """
     columns, keys = db.columns(source.rows), source.keys
     segmented = "segment" in columns
-    integer_key = len(keys) == 1 and not segmented and columns["tid_1"].id in _INTEGERS
+    integer_key = len(keys) == 1 and not segmented and columns["tid_1"].id in types.INTEGERS
     *figures, lowest, highest = db.row(
         render("baskets/row_counts", rows=source.rows, keys=keys, integer_key=integer_key)
     )
@@ -79,7 +80,7 @@ def encode(
             db.scratch("segments", render("baskets/segments", rows=source.rows, keys=keys)) if segmented else None
         )
     keyed = db.scratch("keyed", render("baskets/keyed", rows=source.rows, keys=keys, segments=segments), "VIEW")
-    vocabulary = known or _new_vocabulary(db, keyed, segments, targets, excluded)
+    vocabulary = known or _new_vocabulary(db, keyed, names or keyed, segments, targets, excluded)
 
     keys = [Sql("segment_id"), *keys] if segmented else keys
     numbers = sizes = None
@@ -122,12 +123,12 @@ def _in_types_of(db: Database, rows: Sql, known: Vocabulary) -> Vocabulary:
 
 
 def _new_vocabulary(
-    db: Database, keyed: Sql, segments: Sql | None, targets: Sequence[str], excluded: Sequence[str]
+    db: Database, keyed: Sql, names: Sql, segments: Sql | None, targets: Sequence[str], excluded: Sequence[str]
 ) -> Vocabulary:
-    aimed_at, left_out = require_items(db, keyed, targets, "--target"), find_items(db, keyed, excluded)
+    aimed_at, left_out = require_items(db, names, targets, "--target"), find_items(db, names, excluded)
     for name in excluded:
         if name not in left_out:
-            warn(f"--exclude changes nothing: {no_such_item(db, keyed, name)}")
+            warn(f"--exclude changes nothing: {no_such_item(db, names, name)}")
     query = render(
         "baskets/dictionary",
         keyed=keyed,
@@ -136,6 +137,7 @@ def _new_vocabulary(
         excluded=commas(map(literal, left_out.values())),
     )
     dictionary = db.scratch("dictionary", query)
+    segment_count = db.count(segments) if segments else 1
     return Vocabulary(
-        dictionary, db.count(dictionary) + 1, segments, db.count(segments) if segments else 1, bool(targets)
+        dictionary, db.count(dictionary) + 1, segments, segment_count, bool(targets), (*left_out.values(),)
     )

@@ -20,6 +20,7 @@ _COMMANDS = (
     "recommend",
     "evaluate",
     "backtest",
+    "compare",
     "report",
 )
 

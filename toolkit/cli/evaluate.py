@@ -1,7 +1,5 @@
 """`toolkit evaluate`."""
 
-from typing import Annotated
-
 import toolkit
 from toolkit.cli import options
 from toolkit.cli.output import Output, keywords
@@ -17,11 +15,12 @@ def evaluate(
     item: options.Item = None,
     best: options.Best = False,
     varied: options.Varied = False,
+    across: options.Across = False,
+    within: options.Within = False,
     antecedent: options.Antecedent = None,
     consequent: options.Consequent = None,
-    rules: Annotated[
-        options.Text, options.option(None, "EXPR", 'Only rules for which this SQL holds: "lift > 2".')
-    ] = None,
+    rules: options.Rules = None,
+    sort: options.Sort = None,
     limit: options.Limit = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,

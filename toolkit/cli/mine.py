@@ -11,6 +11,7 @@ from toolkit.miners.registry import ALGORITHMS
 from toolkit.miners.settings import Keep
 
 _THRESHOLDS, _WHAT, _METHOD, _RESOURCES = "Thresholds", "What to mine", "Method", "Resources"
+_ABOUT = "Products, customers and money"
 Keeps: Any = one_of(get_args(Keep))
 Algorithms: Any = one_of(ALGORITHMS)
 
@@ -24,6 +25,18 @@ def mine(
     tid: options.Tid = None,
     item: options.Item = None,
     where: options.SourceWhere = None,
+    join: Annotated[
+        Texts, option(_ABOUT, "SOURCE", "Add the columns of a table, or a CSV or Parquet file. Repeatable.")
+    ] = None,
+    on: Annotated[
+        Texts, option(_ABOUT, "COLUMN[=COLUMN]", "What a --join matches. [default: the one shared column]")
+    ] = None,
+    label: Annotated[Text, option(_ABOUT, "COLUMN", "Each item's name, shown in place of its id.")] = None,
+    category: Annotated[Text, option(_ABOUT, "COLUMN", "Each item's category, for --across and --within.")] = None,
+    customer: Annotated[
+        Text, option(_ABOUT, "COLUMN", "Each basket's customer, so that one habit makes no rule.")
+    ] = None,
+    value: Annotated[Text, option(_ABOUT, "COLUMN", "Each line's amount, to show what a rule is worth.")] = None,
     min_support: Annotated[Text, option(_THRESHOLDS, "SHARE", "A share of the baskets: 0.01, 1% or 1/6.")] = None,
     min_count: Annotated[Number, option(_THRESHOLDS, "N", "A number of baskets.")] = None,
     top: Annotated[Number, option(_THRESHOLDS, "K", "Keep K itemsets of two or more items. [default: 1000]")] = None,
@@ -55,7 +68,7 @@ def mine(
     quiet: options.Quiet = False,
 ) -> None:
     """Find the frequent itemsets of a basket table, and leave rules behind as views."""
-    given = {name: value for name, value in locals().items() if name not in ("as_json", "quiet")}
+    given = {name: given for name, given in locals().items() if name not in ("as_json", "quiet")}
     if as_json and show_sql:
         raise toolkit.UsageError("--json and --show-sql both print to stdout. Give one of them.")
     with progress_line(quiet) as progress, toolkit.mine(**given, progress=progress) as result:

@@ -36,6 +36,9 @@ SourceWhere = Annotated[str | None, option(SOURCE, "EXPR", "Read only the rows f
 
 Best = Annotated[bool, Option("--best", help="Only rules that are significant and not redundant.")]
 Varied = Annotated[bool, Option("--varied", help="Skip a rule if earlier rules name all its items.")]
+Across = Annotated[bool, Option("--across", help="Only where the two sides share no category.")]
+Within = Annotated[bool, Option("--within", help="Only where the two sides share a category.")]
+Rules = Annotated[Text, option(None, "EXPR", 'Only rules for which this SQL holds: "lift > 2".')]
 Antecedent = Annotated[Texts, option(None, "ITEM", "Only rules with this item on the left.", "--antecedent", "--if")]
 Consequent = Annotated[Texts, option(None, "ITEM", "Only rules with this item on the right.", "--consequent", "--then")]
 Where = Annotated[str | None, option(None, "EXPR", 'SQL on the columns, such as "lift > 2 AND count >= 50".')]

@@ -7,7 +7,7 @@ from typing import Any
 import toolkit
 from toolkit.cli.terminal import say, table
 from toolkit.db.database import Relation, projected
-from toolkit.db.quoting import commas, name
+from toolkit.db.quoting import Sql, commas, name
 from toolkit.results.output_files import replacing
 
 _TABLE_ROWS = 20
@@ -37,6 +37,11 @@ class Output:
             toolkit.export(relation, self._path or sys.stdout.buffer, self.format)
             return
         hidden = _WIDE | _NOT_IN_BEST if best else _WIDE
+        if "item_label" in relation.columns:  # the names take the place of the ids
+            relation = projected(
+                relation,
+                Sql("* EXCLUDE (item_label, partner_label) REPLACE (item_label AS item, partner_label AS partner)"),
+            )
         shown = projected(relation, commas(name(column) for column in relation.columns if column not in hidden))
         rows = (shown.limit(_TABLE_ROWS + 1) if self._cut else shown).fetchall()
         text = table(shown.columns, rows[:_TABLE_ROWS] if self._cut else rows)

@@ -14,6 +14,11 @@ def partners(
     items: Annotated[
         options.Texts, Argument(metavar="[ITEM]...", help="[default: every item, best sellers first]")
     ] = None,
+    avoided: Annotated[
+        bool, options.option(None, None, "The pairs that meet less than expected.", "--avoided")
+    ] = False,
+    across: options.Across = False,
+    within: options.Within = False,
     where: options.Where = None,
     sort: options.Sort = None,
     limit: options.Limit = None,
@@ -25,4 +30,5 @@ def partners(
     given, out = keywords(locals()), Output(format, output, limit)
     with toolkit.open(db, schema) as result:
         found = result.find_partners(**given, limit=out.limit)
-        out.send(found, "No partners. Two items must share at least two baskets, and more than chance would give.")
+        none = "No partners. Two items must share at least two baskets, and more than chance would give."
+        out.send(found, "No pair is shown to meet less than expected." if avoided else none)

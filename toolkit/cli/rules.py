@@ -15,6 +15,8 @@ def rules(
     varied: options.Varied = False,
     measures: Annotated[bool, option(None, None, "Add the contingency table and every measure.", "--measures")] = False,
     negative: Annotated[bool, option(None, None, "Only rules with a lift below 1.", "--negative")] = False,
+    across: options.Across = False,
+    within: options.Within = False,
     item: Annotated[Texts, option(None, "ITEM", "Only rules with this item on either side. Repeatable.")] = None,
     antecedent: options.Antecedent = None,
     consequent: options.Consequent = None,
@@ -33,5 +35,5 @@ def rules(
     if negative:
         say(
             "A lift below 1 can be chance, or just small baskets. For pairs that are shown to avoid each other, those "
-            "that never meet included, query the view avoided_pairs."
+            "that never meet included, run toolkit partners --avoided, or query the view avoided_pairs."
         )

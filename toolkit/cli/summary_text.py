@@ -24,6 +24,14 @@ def overview(run: Summary) -> str:
         lines.append(
             "  " + "; ".join(f"{_counted(rows, 'row')} {what}" for what, rows in oddities.items() if rows) + "."
         )
+    for join in run["joins"]:
+        keys = " and ".join(column for column, _ in join["keys"])
+        unmatched = (
+            f"{_counted(join['unmatched'], 'row')} found no match, and stay"
+            if join["unmatched"]
+            else "all rows matched"
+        )
+        lines.append(f"  Joined {Path(join['source']).name} on {keys}: {unmatched}.")
     lines += [_thresholds(run), _found(run)]
     if run["partners"]:
         lines.append(f"Found partners for {run['partnered_items']:,} of {_counted(run['items'], 'item')}.")
@@ -95,13 +103,15 @@ def top_rules(run: Summary) -> str:
     among = f" among the {run['top_rules_from']:,} most frequent small itemsets" if run["top_rules_from"] else ""
     title = f"No rule{among} is shown to be more than chance and basket size. The strongest:"
     if is_best:
-        title = f"The best rules{among}. Adjusted lift is how many times as often as in other baskets of their size:"
+        across = " across categories" * run["top_rules_are_across"]
+        title = f"The best rules{across}{among}.\nAdjusted lift is how many times as often as in baskets of their size."
     columns = ["segment"] * bool(run["by_column"]) + [
         "label",
         "count",
         "confidence",
         "adjusted_lift" if is_best else "lift",
     ]
+    columns += [column for column in ("customers", "extra_value") if column in rules[0]]
     header = [{"label": "rule", "count": "baskets"}.get(column, column.replace("_", " ")) for column in columns]
     return f"{title}\n{table(header, [[rule[column] for column in columns] for rule in rules], '  ')}"
 
@@ -116,6 +126,7 @@ def next_steps(run: Summary, db: Path) -> str:
         )
     elif run["top_rules_are_best"]:
         query, command = f"SELECT * FROM {run['sql_schema']}.best_rules LIMIT 20;", "rules --best --varied"
+        command += " --across" * run["top_rules_are_across"]
     else:
         query, command = f"SELECT * FROM {run['sql_schema']}.rules ORDER BY leverage DESC LIMIT 20;", "rules"
     partners = f"\nFor any one item:         toolkit partners {where} ITEM" * bool(run["partnered_items"])

@@ -13,6 +13,7 @@ _TOO_NEW = {
     "VARIANT": ("JSON",),
     "TUPLE": (),
 }
+INTEGERS = {"tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger"}
 _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 
 

@@ -1,10 +1,12 @@
 """Runs a miner: settles the thresholds, mines, and names a threshold that fits if the result is too large."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from toolkit.baskets.encode import RowCounts
+from toolkit.baskets.joins import Join
 from toolkit.common.errors import Overflow, TooManyItemsets
 from toolkit.common.options import NO_LIMIT
 from toolkit.common.progress import Log
@@ -28,6 +30,7 @@ class Findings:
     antecedents: Sql | None  # (ids, key, count): under targets, the itemsets' parts that hold none
     profile: SizeProfile
     pairs: Sql | None
+    repeats: Sql | None = None  # (key, repeats): under --customer, a set's baskets beyond one for each customer
 
 
 class Run(NamedTuple):
@@ -39,6 +42,9 @@ class Run(NamedTuple):
     findings: Findings
     reason: str | None = None  # why `auto` chose the algorithm
     sample: Sql | None = None
+    joins: Sequence[Join] = ()
+    names: Sql | None = None  # (item, label, category)
+    values: Sql | None = None  # (id, total)
 
 
 def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_itemsets: int) -> Findings:

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
+from toolkit.baskets import attributes
 from toolkit.baskets.encode import Lines, encode
 from toolkit.baskets.source import open_source
 from toolkit.common.errors import Overflow, ToolkitError, TooManyItemsets
@@ -13,7 +15,7 @@ from toolkit.db.borrowed_settings import borrowed
 from toolkit.db.database import Database
 from toolkit.db.templates import render
 from toolkit.kernels import cache
-from toolkit.miners import auto, driver, memory
+from toolkit.miners import auto, customers, driver, memory
 from toolkit.miners.contract import Baskets
 from toolkit.miners.in_sql.baskets import SqlBaskets
 from toolkit.miners.in_sql.levelwise import Forecast
@@ -35,11 +37,20 @@ def mined(db: Database, data: Any, settings: Settings, log: Log) -> Iterator[dri
     with log.step("read the source") as entry:
         source = open_source(db, data, settings)
         seeded = settings.algorithm in MINERS and "seed" in MINERS[settings.algorithm].options
-        lines = encode(db, source, settings.target, settings.exclude, ordered=seeded)
+        names = attributes.item_names(db, source, settings.attributes)
+        lines = encode(db, source, settings.target, settings.exclude, ordered=seeded, names=names)
+        values = attributes.item_values(db, source, lines.vocabulary, settings.value) if settings.value else None
+        owners = customers.owners(db, source, lines, settings.customer) if settings.customer else None
         entry.detail = f"{lines.counts.rows:,} rows"
-    with LocalMiner(db, lines, settings, log) as miner:
+    partners = settings.partners * (customers.CANDIDATES if owners else 1)
+    with LocalMiner(db, lines, replace(settings, partners=partners), log) as miner:
+        findings, reason = miner.search()
+        if owners:
+            with log.step("count customers"):
+                findings = customers.with_customers(db, findings, lines, owners, settings)
+        sample = source.sample(lines.counts.rows)
         yield driver.Run(
-            source.description, source.table, lines.counts, *miner.search(), source.sample(lines.counts.rows)
+            source.description, source.table, lines.counts, findings, reason, sample, source.joins, names, values
         )
 
 

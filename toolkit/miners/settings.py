@@ -1,6 +1,7 @@
 """The options of a mining run, checked once, with thresholds as exact fractions."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -91,6 +92,11 @@ def _parsed(option: str, value: Any) -> Any:
         return share(option, value, zero=option == "min_confidence")
     if option in ("tid", "target", "exclude"):
         return texts(value)
+    if option in ("join", "on"):
+        given = tuple(value) if isinstance(value, list | tuple) else (value,)
+        if not all(isinstance(one, str | os.PathLike) for one in given):
+            raise UsageError(f"{flag(option)} takes names. To join a data frame, register it on the connection.")
+        return tuple(map(str, given))
     if option == "memory_limit":
         return size_in_bytes(value)
     if option in ("algorithm", "keep"):
@@ -120,5 +126,7 @@ def _check_together(given: Mapping[str, Any]) -> None:
         raise UsageError("--algorithm pairs stops at two items. Drop --max-size, or use another algorithm.")
     if "no_verify" in given and given.get("keep", "all") != "all":
         raise UsageError(f"--keep {given['keep']} needs true counts. Drop --no-verify.")
+    if "no_verify" in given and "customer" in given:
+        raise UsageError("--customer needs true counts. Drop --no-verify.")
     if both := sorted(set(given.get("target", ())) & set(given.get("exclude", ()))):
         raise UsageError(f"{both[0]!r} is given to both --target and --exclude. Drop one of them.")

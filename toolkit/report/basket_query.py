@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import duckdb
 
-from toolkit.baskets.source import SourceColumns, SourceOptions, choose_columns, list_columns
+from toolkit.baskets import joins
+from toolkit.baskets.source import SourceColumns, SourceOptions, choose_columns, list_columns, with_segments
 from toolkit.common.credentials import MASK
 from toolkit.common.errors import ToolkitError, UsageError
 from toolkit.db import user_sql
+from toolkit.db.catalog import find_column
 from toolkit.db.quoting import Sql, name, nested
 from toolkit.db.templates import render
 from toolkit.storage.reader import StoredRun
@@ -30,6 +32,9 @@ def basket_query(stored: StoredRun) -> BasketQuery:
     columns = SourceColumns([] if options.tid == ("tid",) else list(options.tid), options.item, options.by, listed=True)
     if origin and MASK not in origin:
         with suppress(duckdb.Error, ToolkitError):
+            if stored.joins and _needs_joins(stored, origin):
+                origin = joins.join_again(stored.db, origin, stored.joins, copy_files=False).rows
+            origin = with_segments(stored.db, origin, options.by)
             columns = choose_columns(list_columns(stored.db, origin), options)
     query = render(
         "report/baskets",
@@ -43,6 +48,12 @@ def basket_query(stored: StoredRun) -> BasketQuery:
         **{gap: Sql(f"{_GAP}{gap}{_GAP}") for gap in ("segment", "items", "size")},
     )
     return BasketQuery(query.split(_GAP), None if origin else STAND_IN)
+
+
+def _needs_joins(stored: StoredRun, origin: Sql) -> bool:
+    run, columns = stored.run, stored.db.columns(origin)
+    named = filter(None, [*run["tid_columns"], run["item_column"], run["by_column"]])
+    return bool(run["where_clause"]) or not all(find_column(column, columns) for column in named)
 
 
 def _origin(stored: StoredRun) -> Sql | None:

@@ -35,6 +35,7 @@ class Segment:
     best_among: int = 0
     rules: list[Rule] = field(default_factory=list)
     items: dict[str, int] = field(default_factory=dict)  # counts, highest first
+    ids: dict[str, str] = field(default_factory=dict)  # each of those as the source has it
 
 
 class Contents(NamedTuple):
@@ -64,7 +65,8 @@ def choose_contents(stored: StoredRun, by_size: dict[int, int]) -> Contents:
         named=literal(sorted(named)),
     )
     texts = {}
-    for segment_id, item_id, text, count in db.rows(query):
+    for segment_id, item_id, text, item, count in db.rows(query):
+        segments[segment_id].ids[text] = item
         texts[item_id], segments[segment_id].items[text] = text, count
 
     def spelled(ids: list[int]) -> list[str]:

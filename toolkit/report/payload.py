@@ -29,7 +29,8 @@ def _packed(segments: list[Segment], most: int) -> dict[str, Any]:
     """Each item is spelled out once, as text and as SQL, and is a number elsewhere."""
     numbers: dict[str, int] = {}
     packed = [_segment(segment, most, numbers) for segment in sorted(segments, key=lambda one: one.id)]
-    return {"segments": packed, "labels": list(numbers), "literals": list(map(literal, numbers))}
+    ids = {text: item for segment in segments for text, item in segment.ids.items()}
+    return {"segments": packed, "labels": list(numbers), "literals": [literal(ids[text]) for text in numbers]}
 
 
 def _segment(segment: Segment, most: int, numbers: dict[str, int]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def backtest(stored: StoredRun, other: OtherSource, best: bool, suggestions: int
     values = {
         "contents": render("results/contents", lines=lines, segmented=stored.traits.segmented, items=True),
         "plain": types.plain_text(Sql("item"), str(db.columns(lines.table)["item"])),
-        "excluded": literal(stored.run["excluded"]),
+        "excluded": literal(stored.run["excluded_items"]),
     }
     dealt = db.scratch("dealt", render("results/hidden", seed=seed, **values))
     if not db.count(dealt):

@@ -5,7 +5,7 @@ from toolkit.db.database import Relation
 from toolkit.db.quoting import literal
 from toolkit.db.templates import render
 from toolkit.miners.local import LocalMiner
-from toolkit.results.listings import explained_misfit
+from toolkit.results.listings import chosen_rules
 from toolkit.results.other_baskets import OtherSource, read_baskets, require_later_baskets
 from toolkit.results.selection import Selection
 from toolkit.storage import views
@@ -17,11 +17,8 @@ def evaluate(stored: StoredRun, other: OtherSource, view: str, selection: Select
     settings, source, lines = read_baskets(stored, other, log)
     require_later_baskets(stored, source, lines)
     log.announce("deriving the rules")
-    chosen = selection.chosen(stored.rows(view))
-    with explained_misfit(stored, view, "--rules"):
-        query = stored.query("results/ordered", rules=chosen, order=selection.full_order)
-        judged = "expected_count" in db.relation(query).columns
-    rules = db.scratch("rules", query)
+    rules = chosen_rules(stored, view, selection)
+    judged = "expected_count" in db.columns(rules)
     parts = db.scratch("parts", render("results/parts", rules=rules))
     with LocalMiner(db, lines, settings, log) as miner:
         baskets = miner.counter(db.count(parts))
@@ -31,4 +28,4 @@ def evaluate(stored: StoredRun, other: OtherSource, view: str, selection: Select
             "profile": baskets.size_profile([1] * len(baskets.sizes)),
         }
     values |= {"sizes": literal(baskets.sizes), "segmented": stored.traits.segmented, "judged": judged}
-    return db.detached(stored.query("results/evaluation", rules=views.RULES.of(rules), **values))
+    return db.detached(stored.query("results/evaluation", rules=views.RULES.of(rules, stored.traits), **values))

@@ -38,6 +38,8 @@ _RISING = {
     "item",
     "partner",
     "rank",
+    "item_label",
+    "partner_label",
 }
 
 
@@ -55,7 +57,7 @@ def rules(
     stored: StoredRun, view: str, selection: Selection, items: Mapping[str, Any], where: str | None, sort: str | None
 ) -> Relation:
     view, selection = narrowed_rules(stored, view, selection, items, where, sort)
-    return _listed(stored, view, selection, None, sort)
+    return _listed(stored, view, selection, None, None)
 
 
 def narrowed_rules(
@@ -74,23 +76,34 @@ def narrowed_rules(
     for side, wanted in items.items():
         conditions += _holding(_SIDES[side], _item_texts(stored, f"--{side}", wanted))
     if view == "rules":
-        further = user_sql.words(f"{where or ''}\n{sort or ''}") - views.VIEWS[view].columns.keys()
-        view = next(
-            (wider for wider in ("rule_measures", "rule_quality") if further & views.VIEWS[wider].columns.keys()), view
-        )
-    return view, replace(selection, conditions=conditions)
+        further = user_sql.words(f"{where or ''}\n{sort or ''}") - views.VIEWS[view].meanings(stored.traits).keys()
+        wider = ("rule_measures", "rule_quality")
+        view = next((one for one in wider if further & views.VIEWS[one].meanings(stored.traits).keys()), view)
+    return view, _sorted(stored, view, replace(selection, conditions=conditions), sort)
 
 
-def partners(stored: StoredRun, items: Any, where: str | None, sort: str | None, limit: int | None) -> Relation:
-    """The partners of some items; or of all, the best sellers first."""
+def chosen_rules(stored: StoredRun, view: str, selection: Selection) -> Sql:
+    """A table of the selected rules in item ids, each with its `position`."""
+    rules = views.RULES.of(selection.chosen(stored, stored.rows(view)), stored.traits)
+    query = stored.query("results/ordered", rules=rules, spelled=views.RULES.columns, order=selection.full_order)
+    with _explained_misfit(stored, view, "--rules or --sort"):
+        stored.db.relation(query)
+    return stored.db.scratch("rules", query)
+
+
+def pairs(
+    stored: StoredRun, items: Any, avoided: bool, selection: Selection, where: str | None, sort: str | None
+) -> Relation:
+    """The partners of some items, or of all, the best sellers first; or the pairs in which they are avoided."""
     wanted = _item_texts(stored, "ITEM", items or None)
-    conditions = (Sql(f'CAST(item AS VARCHAR) COLLATE "binary" IN ({commas(map(literal, wanted))})'),) * bool(wanted)
-    selection = Selection(Sql("segment_id ASC, own_count DESC"), limit, conditions=conditions, spelling=views.PARTNERS)
-    return _listed(stored, "partners", selection, where, sort)
+    either = [condition for text in wanted for condition in _holding("items" if avoided else "[item]", [text])]
+    if either:
+        selection = replace(selection, conditions=(*selection.conditions, Sql(f"({' OR '.join(either)})")))
+    return _listed(stored, "avoided_pairs" if avoided else "partners", selection, where, sort)
 
 
 @contextmanager
-def explained_misfit(stored: StoredRun, view: str, flags: str) -> Iterator[None]:
+def _explained_misfit(stored: StoredRun, view: str, flags: str) -> Iterator[None]:
     """Turn a failure to bind the user's SQL into an error that lists the view's columns."""
     try:
         yield
@@ -123,16 +136,18 @@ def _holding(column: str, items: list[str]) -> tuple[Sql, ...]:
 def _listed(
     stored: StoredRun, view: str, wanted: Selection, where: str | None, sort: str | None, **narrowed: object
 ) -> Relation:
-    columns = views.VIEWS[view].meanings(stored.traits)
     if where:
         wanted = replace(wanted, conditions=(*wanted.conditions, user_sql.expression(where, "--where")))
-    if sort:  # a bare column puts its best first; anything else is SQL
-        column = find_column(sort, columns)
-        order = (
-            Sql(f"{name(column)} {'ASC' if column in _RISING else 'DESC'}")
-            if column
-            else user_sql.ordering(sort, "--sort")
-        )
-        wanted = replace(wanted, order=commas([order, wanted.order]))
-    with explained_misfit(stored, view, "--where or --sort"):
-        return wanted.listed(stored, view, stored.rows(view, **narrowed))
+    with _explained_misfit(stored, view, "--where or --sort"):
+        return _sorted(stored, view, wanted, sort).listed(stored, view, stored.rows(view, **narrowed))
+
+
+def _sorted(stored: StoredRun, view: str, selection: Selection, sort: str | None) -> Selection:
+    """A bare column puts its best first; anything else is SQL."""
+    if not sort:
+        return selection
+    if column := find_column(sort, views.VIEWS[view].meanings(stored.traits)):
+        order = Sql(f"{name(column)} {'ASC' if column in _RISING else 'DESC'} NULLS LAST")
+    else:
+        order = user_sql.ordering(sort, "--sort")
+    return replace(selection, order=commas([order, selection.order]))

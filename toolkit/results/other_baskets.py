@@ -1,9 +1,11 @@
 """Reads baskets to apply a stored run to, in that run's numbering."""
 
+import json
 from typing import Any, NamedTuple
 
 from toolkit.baskets.encode import Lines, encode
 from toolkit.baskets.source import Source, open_source
+from toolkit.common.credentials import MASK
 from toolkit.common.errors import ToolkitError, UsageError, warn
 from toolkit.common.progress import Log
 from toolkit.db.templates import render
@@ -21,19 +23,28 @@ class OtherSource(NamedTuple):
     item: str | None = None
 
 
+def open_other(stored: StoredRun, other: OtherSource, by: str | None) -> tuple[Settings, Source]:
+    """With no table or query, the source that was mined. The run's joins are repeated."""
+    run, (data, query, where, tid, item) = stored.run, other
+    if data is None and not query:
+        data, query = run["source_table"], json.loads(run["settings"]).get("query")
+        if not data and not query:
+            raise UsageError("The rules were not mined from a table, so give --table as well.")
+    if MASK in f"{query}{where}" and (query != other.query or where == run["where_clause"]):
+        raise UsageError("The run's --query or --where was stored without its credentials. Give it again.")
+    columns = {"tid": tid or run["tid_columns"], "item": item or run["item_column"], "by": by}
+    settings = Settings.parse(columns | {"query": query or None, "where": where or None})
+    return settings, open_source(stored.db, data, settings, stored.joins)
+
+
 def read_baskets(
     stored: StoredRun, other: OtherSource, log: Log, ordered: bool = False
 ) -> tuple[Settings, Source, Lines]:
-    run, (data, query, where, tid, item) = stored.run, other
-    columns = {"tid": tid or run["tid_columns"], "item": item or run["item_column"], "by": run["by_column"]}
-    settings = Settings.parse(columns | {"query": query or None, "where": where or None})
-    if data is None and not query:
-        if not where:
-            raise UsageError("Say which baskets to use, with --table, --where or both.")
-        if not (data := run["source_table"]):
-            raise UsageError("The rules were not mined from a table, so give --table as well as --where.")
+    run = stored.run
+    if other.table is None and not other.query and not other.where:
+        raise UsageError("Say which baskets to use, with --table, --where or both.")
     log.announce("reading the baskets")
-    source = open_source(stored.db, data, settings)
+    settings, source = open_other(stored, other, run["by_column"])
     lines = encode(stored.db, source, known=stored.vocabulary(), ordered=ordered)
     values = {"rows": source.rows, "keys": source.keys, "lines": lines.table, "segments": lines.vocabulary.segments}
     rows, unmatched, segments = stored.db.row(render("results/unmatched", **values))
@@ -51,7 +62,7 @@ def require_later_baskets(stored: StoredRun, source: Source, lines: Lines) -> No
     sampled, same_key, same_items = stored.db.row(
         stored.query("results/overlap", sample=source.sample(stored.run["source_rows"]))
     )
-    if source.table and source.table == stored.run["source_table"]:
+    if source.description == stored.run["source"] and not source.description.startswith("<"):  # not a frame
         same_items = same_key
     if same_items and 2 * same_items >= same_key:  # else another table merely numbers its baskets alike
         share = "All" if same_items == sampled else f"About {max(same_items / sampled, 0.01):.0%}"

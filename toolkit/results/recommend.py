@@ -29,6 +29,7 @@ def for_cart(stored: StoredRun, cart: Any, best: bool, limit: int | None) -> Rel
     lines = db.scratch("cart", stored.query("results/cart", items=commas(map(literal, found.values()))))
     if uses_partners(stored, best):
         values = {"first": 0, "last": NO_LIMIT, "limit": limit, "longest": len(found), "partners": True}
+        values["by_category"] = "category" in stored.traits.attributes
         suggestions = render("results/by_partners", stored=TABLES, contents=lines, **values)
     else:
         near = db.scratch("near_cart", stored.query("results/near_cart", cart=lines))
@@ -78,7 +79,11 @@ def suggest(
                 rules=rules,
                 matches=render("results/matches", rules=rules, prefixes=prefixes, **values),
             )
-        return stored.query("results/by_partners", longest=longest, partners=method == "partners", **values)
+        how = {
+            "partners": method == "partners",
+            "by_category": method == "partners" and "category" in stored.traits.attributes,
+        }
+        return stored.query("results/by_partners", longest=longest, **how, **values)
 
     suggestions = db.scratch("suggestions", from_basket(0))
     for first in range(_BASKETS_AT_ONCE, span, _BASKETS_AT_ONCE):
@@ -92,5 +97,5 @@ def _ranked_rules(stored: StoredRun, best: bool, **narrowed: Sql) -> Sql:
 
 
 def _shown(stored: StoredRun, suggestions: Sql, **baskets: object) -> Relation:
-    values = {"segmented": stored.traits.segmented, "suggestions": views.RULES.of(suggestions)}
+    values = {"segmented": stored.traits.segmented, "suggestions": views.RULES.of(suggestions, stored.traits)}
     return stored.db.detached(stored.query("results/recommendations", **values, **baskets))

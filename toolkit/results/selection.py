@@ -1,7 +1,8 @@
 """Which rows of a view to take, and in what order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from toolkit.common.errors import ToolkitError, UsageError
 from toolkit.db.database import Relation
 from toolkit.db.quoting import Sql, commas, nested
 from toolkit.db.templates import render
@@ -21,16 +22,36 @@ class Selection:
     def of_rules(cls, best: bool, varied: bool, limit: int | None) -> "Selection":
         return cls(views.BEST_FIRST if best else Sql("lift DESC, count DESC, confidence DESC"), limit, varied)
 
+    @classmethod
+    def of_pairs(cls, avoided: bool, limit: int | None) -> "Selection":
+        if avoided:
+            return cls(Sql("evidence DESC"), limit, spelling=views.SETS)
+        return cls(Sql("segment_id ASC, own_count DESC"), limit, spelling=views.PARTNERS)
+
+    def by_category(self, stored: StoredRun, across: bool, within: bool) -> "Selection":
+        """Only the rows whose sides share no category, or only those that share one; or all, if neither is asked."""
+        if across and within:
+            raise UsageError("Give --across or --within, not both.")
+        if not across and not within:
+            return self
+        if "category" not in stored.traits.attributes:
+            raise ToolkitError(f"{'--across' if across else '--within'} needs categories. Mine again with --category.")
+        return replace(self, conditions=(*self.conditions, Sql("NOT same_category" if across else "same_category")))
+
     @property
     def full_order(self) -> Sql:
         return commas([self.order, self.spelling.keys])
 
-    def chosen(self, rows: Sql) -> Sql:
+    def chosen(self, stored: StoredRun, rows: Sql) -> Sql:
         """The chosen rows, in item ids and in no order."""
-        values = {"rows": self.spelling.of(rows), "spelled": self.spelling.columns, "order": self.full_order}
+        values = {
+            "rows": self.spelling.of(rows, stored.traits),
+            "spelled": self.spelling.columns,
+            "order": self.full_order,
+        }
         return nested(render("results/select", **vars(self) | values))
 
     def listed(self, stored: StoredRun, view: str, rows: Sql) -> Relation:
         """The chosen rows in order, with the columns of a view."""
-        query = views.VIEWS[view].shown(stored.traits, self.chosen(rows), self.full_order)
+        query = views.VIEWS[view].shown(stored.traits, self.chosen(stored, rows), self.full_order)
         return stored.db.relation(stored.runnable(query))

@@ -12,7 +12,18 @@ from toolkit.storage.reader import StoredRun
 
 _ITEMSETS, _SIZE = 5_000, 3  # the leading rules come from at most these
 _TOTALS = ("segments", "baskets", "min_count", "highest_min_count", "above_ties", "items")
-_SHOWN = ("segment", "antecedent", "consequent", "label", "count", "confidence", "lift", "adjusted_lift")
+_SHOWN = (
+    "segment",
+    "antecedent",
+    "consequent",
+    "label",
+    "count",
+    "confidence",
+    "lift",
+    "adjusted_lift",
+    "customers",
+    "extra_value",
+)
 
 
 def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
@@ -25,9 +36,11 @@ def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
         "itemsets_by_size": by_size,
         "partnered_items": stored.db.value(stored.query("results/partnered")) if stored.traits.partnered else 0,
         "profiled": stored.run["profiled"],
+        "joins": [join._asdict() for join in stored.joins],
         "rules": None,
         "top_rules": [],
         "top_rules_are_best": False,
+        "top_rules_are_across": False,
         "top_rules_from": None,
     }
     if top_rules and not stored.refusal("rules"):
@@ -36,18 +49,25 @@ def summarise(stored: StoredRun, top_rules: int) -> dict[str, Any]:
 
 
 def _top_rules(stored: StoredRun, leading: Preview, count: int) -> dict[str, Any]:
-    """The best rules, varied; failing those, the rules of the highest leverage."""
+    """The best rules, varied, and across categories if any are; failing those, the rules of the highest leverage."""
 
-    def first(view: str, rules: Sql, order: str) -> list[dict[str, Any]]:
-        listed = Selection(Sql(order), count, varied=True).listed(stored, view, rules)
+    def first(view: str, rules: Sql, order: str, across: bool = False) -> list[dict[str, Any]]:
+        listed = (
+            Selection(Sql(order), count, varied=True).by_category(stored, across, False).listed(stored, view, rules)
+        )
         shown = [column for column in listed.columns if column in _SHOWN]
         return [dict(zip(shown, row, strict=True)) for row in projected(listed, commas(map(name, shown))).fetchall()]
 
-    best = first("best_rules", leading.best_rules, views.BEST_FIRST) if leading.best_rules else []
+    best, across = [], []
+    if leading.best_rules:
+        if "category" in stored.traits.attributes:
+            across = first("best_rules", leading.best_rules, views.BEST_FIRST, across=True)
+        best = across or first("best_rules", leading.best_rules, views.BEST_FIRST)
     return {
         "rules": stored.db.value(stored.query("results/count", rows=leading.rules)) if leading.whole else None,
         "top_rules": best or first("rules", leading.rules, "leverage DESC, confidence DESC"),
         "top_rules_are_best": bool(best),
+        "top_rules_are_across": bool(across),
         "top_rules_from": None if leading.whole else leading.itemsets,
     }
 

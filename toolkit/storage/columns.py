@@ -70,7 +70,7 @@ QUALITY = RULES | {
     "redundant": "A rule with fewer items in X is at least as confident.",
     **_ADJUSTED,
     **_EVIDENCE,
-    "verdict": "best; or else why not: chance, basket size, redundant or passenger item.",
+    "verdict": "best; or else why not: chance, basket size, few customers, redundant or passenger item.",
 }
 PARTNERS = {
     "item": "The item.",
@@ -90,6 +90,19 @@ AVOIDED = {
     **_ADJUSTED,
     "evidence": "How far the count is below expected_count, in nats.",
 }
+
+# The columns that a view gains with each attribute.
+ITEMS_WITH = {
+    "label": {"label": "The item's name, followed by its id if other items share it."},
+    "category": {"category": "The item's category."},
+    "value": {"value": "The item's mean amount in a basket that holds it."},
+}
+JUDGED_WITH = {
+    "category": {"same_category": "The two sides share a category."},
+    "customer": {"customers": "The customers behind the count."},
+    "value": {"extra_value": "Count minus expected_count, times the consequent's mean value. A size, not a gain."},
+}
+PARTNERS_WITH = {"label": {"item_label": "The item's name.", "partner_label": "The partner's name."}} | JUDGED_WITH
 
 # The stored columns also have a type. Their order is that of the views.
 PASSES = {
@@ -133,6 +146,11 @@ RUN = {
     "null_items": ("BIGINT", "Rows with a tid but no item."),
     "repeats": ("BIGINT", "Rows that repeat an item of their basket."),
     "partners": ("INTEGER", "--partners: how many each item has at most."),
+    "joins": ("VARCHAR", "Each --join, with its keys and the rows that it did not match, as JSON."),
+    "label_column": ("VARCHAR", "--label, or NULL."),
+    "category_column": ("VARCHAR", "--category, or NULL."),
+    "customer_column": ("VARCHAR", "--customer, or NULL."),
+    "value_column": ("VARCHAR", "--value, or NULL."),
 }
 
 

@@ -7,6 +7,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from toolkit.baskets.source import ATTRIBUTES
 from toolkit.common.credentials import masked
 from toolkit.db.quoting import literal, nested
 from toolkit.db.templates import render
@@ -31,6 +32,7 @@ def migrated(run: dict[str, Any], tables: Tables) -> tuple[dict[str, Any], Table
         "min_confidence": f"{run['confidence_numerator']}/{run['confidence_denominator']}",
     }
     added = texts | {"settings": json.dumps(settings), "partners": 0, "rare_pairs": False}
+    added |= {"joins": "[]", "excluded_items": run["excluded"]} | {f"{one}_column": None for one in ATTRIBUTES}
     values = {column: literal(value) for column, value in added.items()}
     queries = {
         table: nested(render("storage/format_1", table=table, old=tables, **values))

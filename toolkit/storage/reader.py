@@ -1,8 +1,10 @@
 """A stored run, as the commands that read it see it."""
 
+import json
 from typing import Any
 
 from toolkit.baskets.encode import Vocabulary
+from toolkit.baskets.joins import Join
 from toolkit.common.errors import ToolkitError, listing
 from toolkit.db.database import Database, Relation
 from toolkit.db.quoting import Sql, folded, name
@@ -42,6 +44,7 @@ class StoredRun:
             run, Tables(*(name(db.catalog.database, schema, one) for one in TABLES))
         )
         self.run.setdefault("profiled", True)
+        self.joins = [Join(**join) for join in json.loads(self.run["joins"])]
         self.traits = views.Traits.of(self.run)
 
     def refusal(self, view: str) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from toolkit.baskets.source import ATTRIBUTES
 from toolkit.db.quoting import Sql, commas, literal, name, nested
 from toolkit.db.templates import render
 from toolkit.storage import columns
@@ -24,11 +25,13 @@ class Traits(NamedTuple):
     estimated: bool  # the counts are scaled up from a sample
     partnered: bool
     rare_pairs: bool  # the best rules include significant pairs below the count threshold
+    attributes: tuple[str, ...]  # which of label, category, customer and value it has
 
     @classmethod
     def of(cls, run: Mapping[str, Any]) -> "Traits":
+        attributes = tuple(attribute for attribute in ATTRIBUTES if run[f"{attribute}_column"])
         flags = run["complete"], run["estimated"], bool(run["partners"]), run["rare_pairs"]
-        return cls(bool(run["by_column"]), bool(run["targets"]), run["keep"], *flags)
+        return cls(bool(run["by_column"]), bool(run["targets"]), run["keep"], *flags, attributes)
 
     @property
     def has_antecedents(self) -> bool:
@@ -61,15 +64,15 @@ class Spelling(NamedTuple):
     columns: Sql  # that it adds
     keys: Sql  # these order the rows by their segments and items, and leave no ties
 
-    def of(self, rows: Sql) -> Sql:
-        return nested(render(f"views/parts/{self.template}", rows=rows))
+    def of(self, rows: Sql, traits: Traits) -> Sql:
+        return nested(render(f"views/parts/{self.template}", rows=rows, labelled="label" in traits.attributes))
 
 
 SETS = Spelling("spelled_sets", Sql("items, label"), Sql("segment_id ASC, ids ASC"))
 RULES = Spelling(
     "spelled_rules", Sql("antecedent, consequent, label"), Sql("segment_id ASC, antecedent_ids ASC, consequent_ids ASC")
 )
-PARTNERS = Spelling("spelled_partners", Sql("item, partner"), Sql("id ASC, rank ASC"))
+PARTNERS = Spelling("spelled_partners", Sql("item, partner, item_label, partner_label"), Sql("id ASC, rank ASC"))
 BEST_FIRST = Sql("CAST(evidence AS FLOAT) DESC, confidence DESC")  # so that rounding does not part X => Y and Y => X
 
 
@@ -81,6 +84,7 @@ class View(NamedTuple):
     needs: tuple[Need, ...] = ()
     order: Sql | None = None
     by_segment: bool = True
+    gains: Mapping[str, dict[str, str]] = {}  # columns, by attribute
 
     def refusal(self, traits: Traits) -> str | None:
         """Why the view cannot be right for such a run, and how to mine so that it is."""
@@ -88,18 +92,23 @@ class View(NamedTuple):
         return next((f"{self.name} {refusal}" for refusal in unmet), None)
 
     def meanings(self, traits: Traits) -> dict[str, str]:
-        return (columns.SEGMENT if traits.segmented and self.by_segment else {}) | self.columns
+        gained = {column: meaning for one in traits.attributes for column, meaning in self.gains.get(one, {}).items()}
+        return (columns.SEGMENT if traits.segmented and self.by_segment else {}) | self.columns | gained
 
     def rows(self, traits: Traits, **narrowed: object) -> Sql:
         """The rows in item ids. `narrowed` limits them to some `itemsets`, or sets another variable of the template."""
         counts = nested(render("views/parts/counts")) if traits.has_antecedents else TABLES.itemsets
-        return nested(
+        rows = nested(
             render(f"views/{self.name}", run=traits, **{"itemsets": TABLES.itemsets, "counts": counts} | narrowed)
         )
+        judged = "expected_count" in self.columns
+        if (judged or self.spelling is RULES) and {"category", "value"} & {*traits.attributes}:
+            rows = nested(render("views/parts/attributes", rows=rows, judged=judged, ordered=self.spelling is not SETS))
+        return rows
 
     def shown(self, traits: Traits, rows: Sql, order: Sql | None = None) -> Sql:
         """The view's columns, of these rows."""
-        rows = self.spelling.of(rows) if self.spelling else rows
+        rows = self.spelling.of(rows, traits) if self.spelling else rows
         return render("storage/shown", rows=rows, columns=map(name, self.meanings(traits)), order=order)
 
 
@@ -124,7 +133,14 @@ _REGISTRY = [
     View(
         "rule_measures", "The rules, with their contingency tables and every measure.", columns.MEASURES, RULES, (_ALL,)
     ),
-    View("rule_quality", "The rules, with significance and redundancy.", columns.QUALITY, RULES, (_ALL, _TRUE_COUNTS)),
+    View(
+        "rule_quality",
+        "The rules, with significance and redundancy.",
+        columns.QUALITY,
+        RULES,
+        (_ALL, _TRUE_COUNTS),
+        gains=columns.JUDGED_WITH,
+    ),
     View(
         "best_rules",
         "Rules that are significant and not redundant, strongest evidence first.",
@@ -132,8 +148,16 @@ _REGISTRY = [
         RULES,
         (_ALL, _TRUE_COUNTS),
         commas([BEST_FIRST, RULES.keys]),
+        gains=columns.JUDGED_WITH,
     ),
-    View("partners", "Each item's strongest partners, however rare.", columns.PARTNERS, PARTNERS, (_PARTNERS,)),
+    View(
+        "partners",
+        "Each item's strongest partners, however rare.",
+        columns.PARTNERS,
+        PARTNERS,
+        (_PARTNERS,),
+        gains=columns.PARTNERS_WITH,
+    ),
     View(
         "avoided_pairs",
         "Pairs that meet significantly less than expected, strongest evidence first.",
@@ -141,8 +165,9 @@ _REGISTRY = [
         SETS,
         (_PARTNERS,),
         commas([Sql("evidence DESC"), SETS.keys]),
+        gains=columns.JUDGED_WITH,
     ),
-    View("items", "Every item, frequent or not.", columns.ITEMS),
+    View("items", "Every item, frequent or not.", columns.ITEMS, gains=columns.ITEMS_WITH),
     View("run", "What was mined, and how.", columns.meanings(columns.RUN)),
     View("passes", "What the algorithm did, pass by pass.", columns.meanings(columns.PASSES), by_segment=False),
 ]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
 
+from toolkit.baskets.source import ATTRIBUTES
 from toolkit.common.credentials import masked
 from toolkit.common.errors import ToolkitError, listing
 from toolkit.common.progress import Pass
@@ -33,6 +34,7 @@ _OPTIONS = (
 _TYPES = {column: kind for column, (kind, _) in columns.RUN.items()} | {
     "above_ties": "BOOLEAN",
     "rare_pairs": "BOOLEAN",
+    "excluded_items": "VARCHAR[]",
     "settings": "VARCHAR",
     "confidence_numerator": "BIGINT",
     "confidence_denominator": "BIGINT",
@@ -89,6 +91,9 @@ class RunWriter:
             profile=found.profile,
             pairs=found.pairs,
             sample=run.sample,
+            names=run.names,
+            values=run.values,
+            repeats=found.repeats,
             pass_columns=[(name(column), Sql(kind)) for column, (kind, _) in columns.PASSES.items()],
             passes=[commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)],
             by_segment=_typed(by_segment),
@@ -130,6 +135,9 @@ def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
         "tid_columns": settings.tid,
         "item_column": settings.item,
         "by_column": settings.by,
+        **{f"{attribute}_column": exact[attribute] for attribute in ATTRIBUTES},
+        "joins": json.dumps([join._asdict() for join in run.joins]),
+        "excluded_items": run.findings.baskets.vocabulary.excluded,
         "where_clause": exact["where"],
         "options": json.dumps(given, default=float),
         "source_rows": run.counts.rows,

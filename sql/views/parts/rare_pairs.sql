@@ -4,6 +4,7 @@ SELECT
     run.segment_id AS segment_id, segment, baskets, item_count,
     [a.id] AS antecedent_ids, [b.id] AS consequent_ids, a.key AS antecedent_key, b.key AS consequent_key,
     pairs.count AS count, a.count AS antecedent_count, b.count AS consequent_count,
+    customers, coalesce(customers / CAST(pairs.count AS DOUBLE), 1) AS customer_share,
     {{ needed_evidence(sql("item_count"), 2) }} AS needed,
     expected_count, evidence, true AS significant, CAST(NULL AS DOUBLE) AS improvement, false AS redundant
 FROM (SELECT * FROM _toolkit_pairs WHERE evidence > -ln(0.05) AND count > expected_count) AS pairs

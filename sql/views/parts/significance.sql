@@ -12,11 +12,22 @@ WITH padded AS (
 ),
 candidates AS MATERIALIZED (
     SELECT
-        *,
+        splits.*,
         xor(antecedent_key, consequent_key) AS key,
-        {{ needed_evidence(sql("item_count"), sql("(len(antecedent_ids) + len(consequent_ids))")) }} AS needed,
+{% if "customer" in run.attributes %}
+        -- Scaling every test's evidence by customers over baskets is the same as needing that much more.
+        whole.customers AS customers,
+        whole.customers / CAST(splits.count AS DOUBLE) AS customer_share,
+{% else %}
+        CAST(NULL AS BIGINT) AS customers,
+        1 AS customer_share,
+{% endif %}
+        {{ needed_evidence(sql("item_count"), sql("(len(antecedent_ids) + len(consequent_ids))")) }} / customer_share AS needed,
         antecedent_key NOT IN (SELECT key FROM padded) AND consequent_key NOT IN (SELECT key FROM padded) AS lean
     FROM {{ splits }} AS splits
+{% if "customer" in run.attributes %}
+    JOIN _toolkit_itemsets AS whole ON whole.key = xor(antecedent_key, consequent_key)
+{% endif %}
 {% if only_significant %}
     WHERE lean
 {% endif %}
@@ -102,9 +113,10 @@ passing AS (
     ) AS weak_items USING (key, antecedent_key)
 )
 SELECT
-    candidates.* EXCLUDE (key, lean),
+    candidates.* EXCLUDE (key, lean, needed),
+    needed * customer_share AS needed,
     xy.modelled * (x.count / x.modelled) * (y.count / y.modelled) AS expected_count,
-    {{ evidence(sql("xy.count"), sql("expected_count"), sql("least(x.count, y.count)")) }} AS evidence,
+    {{ evidence(sql("xy.count"), sql("expected_count"), sql("least(x.count, y.count)")) }} * customer_share AS evidence,
     passing.key IS NOT NULL AS significant
 FROM candidates
 {% if not only_significant %}LEFT {% endif %}JOIN passing ON passing.key = candidates.key AND passing.antecedent_key = candidates.antecedent_key

@@ -3,6 +3,10 @@ SELECT
     rules.*,
     list_select(names.items, antecedent_ids) AS antecedent,
     list_select(names.items, consequent_ids) AS consequent,
-    '{' || list_aggregate(antecedent, 'string_agg', ', ') || '} => {'
-        || list_aggregate(consequent, 'string_agg', ', ') || '}' AS label
-FROM {{ rows }} AS rules, (SELECT list(item ORDER BY id ASC) AS items FROM _toolkit_items) AS names
+    concat(
+        '{', list_aggregate({% if labelled %}list_select(names.labels, antecedent_ids){% else %}antecedent{% endif %}, 'string_agg', ', '), '} => {',
+        list_aggregate({% if labelled %}list_select(names.labels, consequent_ids){% else %}consequent{% endif %}, 'string_agg', ', '), '}'
+    ) AS label
+FROM {{ rows }} AS rules, (
+    SELECT list(item ORDER BY id ASC) AS items{% if labelled %}, list(label ORDER BY id ASC) AS labels{% endif %} FROM _toolkit_items
+) AS names

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
+from toolkit.baskets.source import ATTRIBUTES
 from toolkit.common.errors import ToolkitError, UsageError
 from toolkit.common.options import flag
 from toolkit.common.progress import Log
@@ -21,6 +22,7 @@ _REFUSED = {
     "threads": "Drop it, and set spark.executor.cores.",
     "memory_limit": "Drop it, and set spark.executor.memory or spark.executor.memoryOverhead.",
     "partners": "Drop it, or write the baskets to Parquet and mine those with --query.",
+    **dict.fromkeys(("join", "on", *ATTRIBUTES), "Write the baskets to Parquet, and mine those with --query."),
     "show_sql": "Drop it: no SQL script can repeat the run.",
 }
 

@@ -10,7 +10,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession, types
 from pyspark.sql import functions as F
 
-from toolkit.baskets.source import SourceOptions, choose_columns, misfit_where
+from toolkit.baskets.source import SourceOptions, choose_columns, misfit
 from toolkit.common.errors import UsageError
 from toolkit.db.catalog import find_column
 from toolkit.miners.spark.cluster import Cluster
@@ -101,7 +101,7 @@ def _filtered(frame: DataFrame, where: str) -> DataFrame:
     try:
         return frame.where(for_spark(where, frame.select(plain).limit(0).toArrow()))
     except AnalysisException as error:
-        raise misfit_where(cause_of(error), frame.columns) from None
+        raise misfit("--where", cause_of(error), frame.columns) from None
 
 
 def _read(spark: SparkSession, table: str, options: SourceOptions) -> DataFrame:

@@ -1,0 +1,1 @@
+SELECT *, {{ value }} AS {{ column }} FROM {{ origin }}
