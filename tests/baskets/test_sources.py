@@ -16,6 +16,8 @@ from support import as_dict, mine, one, records, short, values
 import toolkit
 from toolkit.miners.settings import Settings
 
+pytestmark = pytest.mark.many_cases
+
 LINES = {"tid": [1, 1, 2, 2, 3], "item": ["a", "b", "a", "b", "b"]}
 ANSWER = {"a": 2, "b": 3, "ab": 2}
 both_engines = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])

@@ -13,6 +13,8 @@ from support import as_dict, mine, old_python, one, records, short, values
 
 import toolkit
 
+pytestmark = pytest.mark.many_cases
+
 DAY = datetime.date(2026, 1, 1)
 
 

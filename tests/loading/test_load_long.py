@@ -6,6 +6,8 @@ from load_support import loader  # noqa: F401 (the fixture `load`)
 import toolkit
 from toolkit.loading.inference import survey
 
+pytestmark = pytest.mark.many_cases
+
 HEADER = b"tid,item,n,day,note\n"
 REGULAR = b"1,a,2,2024-01-31,x\n" * 3000
 

@@ -8,13 +8,11 @@ from load_support import loader  # noqa: F401 (the fixture `load`)
 
 import toolkit
 
-pytestmark = pytest.mark.slow
-
 DATA = Path(os.environ.get("TOOLKIT_DATA", Path(__file__).parents[3] / "shared" / "data"))
 BASKETS = {"layout": "baskets"}
 GROCERIES = {"groceries.csv": BASKETS, "groceries_padded.csv": BASKETS, "groceries_onehot.csv": {"layout": "matrix"}}
 
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are absent")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are absent")]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from load_support import loader  # noqa: F401 (the fixture `load`)
 
 import toolkit
 
+pytestmark = pytest.mark.many_cases
+
 BIG = 2**53
 
 

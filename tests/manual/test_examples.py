@@ -46,6 +46,7 @@ def test_order_lines(run):
     ]
 
 
+@pytest.mark.slow
 def test_nsf_awards(run):
     assert run("nsf_awards") == [
         "Programmes funded together",
@@ -58,6 +59,7 @@ def test_nsf_awards(run):
 
 
 @needs_data
+@pytest.mark.slow
 def test_nsf_awards_on_the_public_files(run):
     assert (
         run("nsf_awards", file=DATA / "nsf" / "awards.zip")[1] == "  {IUSE, S-STEM:SCHLR SCI TECH ENG&MATH}: 12 awards"

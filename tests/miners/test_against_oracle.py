@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from support import EXACT, as_dict, as_rules, mine, one, records, rounded
 
+pytestmark = pytest.mark.many_cases
+
 SEEDS = range(12)
 
 

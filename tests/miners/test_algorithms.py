@@ -10,6 +10,8 @@ from support import ALL, EXACT, as_dict, mine, one, parse, records, short
 import toolkit
 from toolkit.miners import auto, local, memory
 
+pytestmark = pytest.mark.many_cases
+
 SHOP = """
     SELECT range // 6 * 10 AS tid, CAST(200 * pow(hash(range * 7919) % 1000 / 1000, 3) AS INTEGER) AS item
     FROM range({rows}) ORDER BY hash(range)"""

@@ -7,6 +7,8 @@ from support import ALL, EXACT, as_dict, mine, one, parse, records, short, value
 import toolkit
 from toolkit.miners.settings import Settings
 
+pytestmark = pytest.mark.many_cases
+
 every_algorithm = pytest.mark.parametrize("algorithm", ALL)
 any_size = pytest.mark.parametrize("algorithm", [*EXACT, "sample"])
 LONG_BASKET = [list(range(28))]

@@ -10,6 +10,8 @@ from support import mine, one, records, rounded
 import toolkit
 from toolkit.miners import memory
 
+pytestmark = pytest.mark.many_cases
+
 both_engines = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 
 

@@ -3,6 +3,8 @@
 import pytest
 from support import EXACT, ROOT, as_dict, mine, one, short
 
+pytestmark = pytest.mark.many_cases
+
 
 def example(name, **options):
     return mine(query=f"FROM '{ROOT / 'datasets' / name}.csv'", **options)

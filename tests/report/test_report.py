@@ -13,6 +13,8 @@ from support import as_dict, as_rules, cli, make_db, mine, parse, records
 import toolkit
 from toolkit.report import contents, payload
 
+pytestmark = pytest.mark.many_cases
+
 SHOP = parse("abc x30; ab x20; de x25; a x5; c x10; f x60")
 
 

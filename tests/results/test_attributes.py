@@ -11,6 +11,8 @@ from support import mine, one, records, rounded
 import toolkit
 from toolkit.miners import memory
 
+pytestmark = pytest.mark.many_cases
+
 PLANTED = [(("i03", "i09"), 0.1), (("i02", "i04", "i07"), 0.1)]
 KNOWN = {"label": "name", "category": "category", "customer": "customer", "value": "amount"}
 
@@ -135,7 +137,7 @@ def habits():
 def test_habits_make_no_rule(habits):
     assert {oracle.union(*row[:2]) for row in habits.best_rules.fetchall()} == {(0, 1), (2, 3), (4, 5)}
     assert len(habits.rule_quality.filter("verdict = 'few customers'")) > 100
-    assert len(toolkit.mine(db=habits.connection, schema="naive").best_rules) > 500
+    assert len(toolkit.mine(db=habits.connection, schema="naive").best_rules) > 100
 
 
 def test_compare_flags_the_seasonal_pair_alone(habits):

@@ -180,6 +180,7 @@ def test_export_and_import_database(connection, tmp_path):
     assert everything(toolkit.mine(db=imported)) == expected
 
 
+@pytest.mark.slow
 def test_fifty_runs_do_not_grow_the_file(path):
     sizes = []
     for run in range(50):
@@ -190,6 +191,8 @@ def test_fifty_runs_do_not_grow_the_file(path):
 
 _READ_EVERY_VIEW = """
 import duckdb, sys
+
+pytestmark = pytest.mark.many_cases
 def rounded(row):
     return repr([f"{round(value, 7):.7g}" if isinstance(value, float) else value for value in row])
 def read(connection, schema):
@@ -203,6 +206,7 @@ print(repr((duckdb.__version__, renamed)))
 """
 
 
+@pytest.mark.slow
 def test_duckdb_1_4_reads_every_view(tmp_path):
     with toolkit.demo(tmp_path / "made.duckdb") as result:
         connection = result.connection

@@ -46,6 +46,7 @@ def test_every_view_has_the_rows_that_its_release_gave(path):
     assert path.read_bytes() == content
 
 
+@pytest.mark.slow
 def test_the_commands_read_a_read_only_file(path):
     content = path.read_bytes()
     path.chmod(0o444)

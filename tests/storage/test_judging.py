@@ -7,6 +7,8 @@ import oracle
 import pytest
 from support import ALL, as_rules, mine, one, records, rounded
 
+pytestmark = pytest.mark.many_cases
+
 PLANTED = [(("i03", "i20"), 0.03), (("i11", "i25"), 0.02), (("i07", "i15", "i28"), 0.03)]
 
 

@@ -11,6 +11,8 @@ from support import mine, one, parse, records
 
 import toolkit
 
+pytestmark = pytest.mark.many_cases
+
 
 def divided(a, b, infinite=False):
     if b == 0:

@@ -1,6 +1,7 @@
 """Recounts the best rules in each store, season or group, and says where they differ from the rest."""
 
 from toolkit.baskets.encode import encode
+from toolkit.baskets.item_names import find_items
 from toolkit.common.errors import ToolkitError
 from toolkit.common.progress import Log
 from toolkit.db import types
@@ -29,7 +30,7 @@ def compare(
     if other.table is None and not other.query and not other.where:
         other = other._replace(where=stored.run["where_clause"])
     settings, source = open_other(stored, other, by)
-    lines = encode(db, source, excluded=stored.run["excluded_items"])
+    lines = encode(db, source, excluded=list(find_items(db, source.rows, stored.run["excluded_items"])))
     dictionary, segments = lines.vocabulary.dictionary, lines.vocabulary.segment_count
     if (comparisons := db.count(rules) * segments) > _MOST_ROWS:
         raise ToolkitError(

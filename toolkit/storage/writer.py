@@ -137,7 +137,7 @@ def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
         "by_column": settings.by,
         **{f"{attribute}_column": exact[attribute] for attribute in ATTRIBUTES},
         "joins": json.dumps([join._asdict() for join in run.joins]),
-        "excluded_items": run.findings.baskets.vocabulary.excluded,
+        "excluded_items": (*settings.exclude, *run.findings.baskets.vocabulary.excluded),
         "where_clause": exact["where"],
         "options": json.dumps(given, default=float),
         "source_rows": run.counts.rows,
