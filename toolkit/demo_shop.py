@@ -48,7 +48,7 @@ _CATEGORIES = {
     "bakery": "bread, burger buns",
     "baby": "baby food, baby wipes, nappies",
     "baking": "baking powder, flour, sugar",
-    "dairy": "butter, cheddar, cream, eggs, milk, parmesan, yoghurt",
+    "dairy": "butter, cheddar, cream, eggs, milk, oat milk, parmesan, yoghurt",
     "drinks": "beer, gin, ground coffee, orange juice, red wine, tea, tonic water",
     "produce": "apples, avocados, bananas, carrots, garlic, lettuce, limes, onions, potatoes, strawberries",
     "household": "batteries, cat food, charcoal, coffee filters, conditioner, shampoo, toilet paper, toothpaste",
@@ -59,6 +59,7 @@ _CATEGORIES = {
 _SUMMER_ONLY = "strawberries"  # the rest of the year, they and cream are bought apart
 _HABIT = {"batteries", "cat food", "tea"}  # what customer 1 buys on every visit
 _CUSTOMERS = 1_500
+_ONE_IN = 6  # of them takes oat milk in place of milk
 
 
 def demo(db: Target = None, progress: Listener | None = None) -> Result:
@@ -120,6 +121,8 @@ def _sales() -> Iterator[tuple[str, str]]:
             items.discard(chance.choice([_SUMMER_ONLY, "cream"]))
         items |= {item for item, share in _STAPLES.items() if chance.random() < share * appetite}
         items |= {item for item in products if chance.random() < _IMPULSE * appetite}
+        if "milk" in items and customer % _ONE_IN == 0:
+            items ^= {"milk", "oat milk"}
         items |= _HABIT if customer == 1 else set()
         basket = ",".join(sorted(items) or [chance.choice(list(_STAPLES))])
         yield f"{tid}|{store}|{day}|{basket}", f"{tid}|{customer}|{season}"

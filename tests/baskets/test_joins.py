@@ -42,6 +42,13 @@ def test_a_file_keeps_codes_apart_and_is_found_again(db, tmp_path, monkeypatch, 
     assert result.recommend(table="baskets").project("tid, item").fetchall() == [(2, "gin"), (3, "gin")]
 
 
+@pytest.mark.parametrize("content", [b"", b"item,name\n7,Tea, green\n8,Milk\n9,Gin\n", b"item,name\n7,Th\xe9\n"])
+def test_a_file_that_cannot_be_read_is_named(db, tmp_path, content):
+    (path := tmp_path / "products.csv").write_bytes(content)
+    with pytest.raises(toolkit.ToolkitError, match=r"cannot read .*products.csv"):
+        toolkit.mine(db=db, join=path)
+
+
 def test_a_composite_key(db):
     db.execute("CREATE TABLE prices AS SELECT tid, item, tid * 2 AS price FROM baskets")
     result = toolkit.mine(db=db, join="prices", on=["tid", "item"], value="price")

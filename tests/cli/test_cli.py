@@ -117,7 +117,7 @@ def test_recommend_evaluate_and_status(shop):
     assert rule["count_after"] < rule["count_before"]
     assert rule["lift_after"] == pytest.approx(rule["lift_before"], rel=0.2)
     assert "8,000 baskets" in cli("status", "--db", shop).stdout
-    assert json.loads(cli("status", "--db", shop, "--json").stdout)["passes"][2]["candidates"] == 55
+    assert json.loads(cli("status", "--db", shop, "--json").stdout)["passes"][2]["candidates"] == 56
 
 
 @pytest.mark.parametrize(
@@ -252,7 +252,7 @@ def test_every_flag_is_a_keyword(name):
 @pytest.mark.slow
 def test_partners_and_backtest(shop):
     assert [row["partner"] for row in listed("partners", "--db", shop, "gin", "--limit", 2)] == ["tonic water", "limes"]
-    assert len({row["item"] for row in listed("partners", "--db", shop)}) == 55
+    assert len({row["item"] for row in listed("partners", "--db", shop)}) == 56
     assert "avoided_pairs" in cli("rules", "--db", shop, "--negative").stderr
     cli("mine", "--db", shop, "--schema", "early", "--where", "day < '2026-10-01'")
     later = "backtest", "--db", shop, "--schema", "early", "--where", "day >= '2026-10-01'"

@@ -85,17 +85,19 @@ def check_queries(page, connection, most=2):
 def test_search_sort_and_paging(show, demo):
     page = show(demo)
     assert " ".join(page.text_content("#cards li").split()) == (
-        "72% of baskets with tomato sauce also hold spaghetti, 7.8 times the usual rate; 481 baskets."
+        "75% of baskets with tomato sauce also hold spaghetti, 8.4 times the usual rate; 482 baskets."
     )
     total = len(demo.rules)
     assert page.locator("#scatter .point").count() == total
-    assert f"all {total} rules" in page.text_content("#shown")
-    assert labels(page, "#items")[:3] == ["milk", "bread", "bananas"]
+    assert f"all {total:,} rules" in page.text_content("#shown")
+    assert labels(page, "#items")[:3] == [item for item, *_ in demo.items.order("count DESC").limit(3).fetchall()]
     steps = [(row[0], row[4]) for row in rows(page, "#passes tbody") if len(row) > 1]
     assert steps == demo.passes.order("position").select("step, coalesce(CAST(frequent AS TEXT), '')").fetchall()
-    assert page.locator("#levels .bartext").all_text_contents() == ["55", "307", "115", "16"]
+    assert page.locator("#levels .bartext").all_text_contents() == list(
+        map(str, demo.summary()["itemsets_by_size"].values())
+    )
     page.click("#next")
-    assert (page.text_content("#range"), rows(page)[0][0]) == (f"16\N{EN DASH}30 of {total}", "16 ★")
+    assert (page.text_content("#range"), rows(page)[0][0]) == (f"16\N{EN DASH}30 of {total:,}", "16 ★")
 
     page.fill("#search", "TONIC lime")
     found = demo.rules.filter("label LIKE '%tonic%' AND label LIKE '%lime%'")
@@ -130,7 +132,7 @@ def test_picking_an_item_anywhere_filters_the_rest(show, demo):
         assert all(item in card for card in page.locator("#cards li").all_text_contents())
         assert labels(page, "#items")[0] == labels(page, "#network")[0] == item
         page.click("#picked")
-    assert page.text_content("#range").endswith(f" of {len(demo.rules)}")
+    assert page.text_content("#range").endswith(f" of {len(demo.rules):,}")
 
 
 def test_picking_a_rule_shows_its_table_and_its_baskets(show, demo):
@@ -140,7 +142,7 @@ def test_picking_a_rule_shows_its_table_and_its_baskets(show, demo):
     cells = [cell for row in rows(page, "#contingency")[1:3] for cell in row[1:3]]
     assert cells == [f"{rule[cell]:,}" for cell in ("f11", "f10", "f01", "f00")]
     baskets = demo.connection.execute(page.text_content("#sql")).fetchall()
-    assert len(baskets) == 481
+    assert len(baskets) == rule["count"]
     assert all({"tomato sauce", "spaghetti"} <= set(items) for _, items in baskets)
     for chart in ("#scatter", "#network"):
         page.click("#close")

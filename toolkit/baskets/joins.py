@@ -100,13 +100,19 @@ def _read(db: Database, source: str, as_text: Sequence[str] = (), sniffed_rows: 
 
 def _columns(db: Database, source: str) -> dict[str, Any]:
     try:
-        return db.columns(_read(db, source, sniffed_rows=100))
+        columns = db.columns(_read(db, source, sniffed_rows=100))
     except duckdb.Error as error:
-        raise _unreadable(source, error) from None
+        raise _unreadable(source, first_line(error)) from None
+    if len(columns) == 1 and not db.catalog.find(source):
+        raise _unreadable(source, "it is empty, has one column, or has rows of uneven length")
+    return columns
 
 
-def _unreadable(source: str, error: duckdb.Error) -> ToolkitError:
-    return ToolkitError(f"--join cannot read {source}: {first_line(error)} Save it as UTF-8 CSV, or as Parquet.")
+def _unreadable(source: str, cause: str) -> ToolkitError:
+    return ToolkitError(
+        f"--join cannot read {source}: {cause.rstrip('.')}. "
+        "Save it as CSV in UTF-8, with a header and the same columns in every row; or as Parquet."
+    )
 
 
 def _add(db: Database, joined: Joined, join: Join, copy_files: bool) -> Joined:
@@ -116,7 +122,7 @@ def _add(db: Database, joined: Joined, join: Join, copy_files: bool) -> Joined:
         try:
             table = db.scratch("joined", Sql(f"FROM {table}"))
         except duckdb.InvalidInputException as error:
-            raise _unreadable(join.source, error) from None
+            raise _unreadable(join.source, first_line(error)) from None
     theirs = db.columns(table)
     keys = [_comparable(column, ours[column], other, theirs[other]) for column, other in join.keys]
     for key, rows in db.rows(render("baskets/repeated_key", table=table, keys=[other for _, other in keys])):
