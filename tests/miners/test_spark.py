@@ -224,7 +224,7 @@ def test_a_retried_task_counts_once(spark, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster.Cluster, "fold", flaky_fold)
     baskets = oracle.random_baskets(3)
     assert as_dict(mine(lines(spark, baskets), min_count=4, chunks=2).itemsets) == oracle.frequent(baskets, 4)
-    assert [witness.exists() for witness in folds] == [True] * 3  # the items, pass 1 and pass 2
+    assert [witness.exists() for witness in folds] == [True] * 4  # the items, two passes, and the size profile
 
 
 def test_a_source_that_never_repeats_itself(spark, monkeypatch):

@@ -14,6 +14,8 @@ from support import ALL, PAIR_VIEWS, VIEWS, as_dict, make_db, old_python, one, p
 
 import toolkit
 
+pytestmark = pytest.mark.many_cases
+
 BASKETS = parse("abc x30; ab x10; bc; Ad x20; d; e")
 
 
@@ -191,8 +193,6 @@ def test_fifty_runs_do_not_grow_the_file(path):
 
 _READ_EVERY_VIEW = """
 import duckdb, sys
-
-pytestmark = pytest.mark.many_cases
 def rounded(row):
     return repr([f"{round(value, 7):.7g}" if isinstance(value, float) else value for value in row])
 def read(connection, schema):
