@@ -1,3 +1,4 @@
+{% set by_category = partners and "category" in run.attributes %}
 -- A row is an item that a basket lacks, with its rank among the basket's suggestions and the reason for it.
 -- An item's score is half its support, plus the root of the sum of the squares of what each of the basket's items adds.
 {% if by_category %}
@@ -36,7 +37,7 @@ candidates AS (
     FROM (SELECT basket, segment_id, unnest(range(1, least({{ limit }} + count(*), (SELECT max(item_count) FROM {{ stored.run }})) + 1)) AS place FROM contents GROUP BY basket, segment_id)
     JOIN (
         SELECT id, segment_id, row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, id ASC) AS place
-        FROM {{ stored.items }}
+        FROM (FROM {{ stored.items }}{% if not run.segmented %} ORDER BY count DESC, id ASC LIMIT {{ limit + longest }}{% endif %})
         QUALIFY place <= {{ limit + longest }}
     ) USING (segment_id, place)
 {% if by_category %}

@@ -29,8 +29,7 @@ def for_cart(stored: StoredRun, cart: Any, best: bool, limit: int | None) -> Rel
     lines = db.scratch("cart", stored.query("results/cart", items=commas(map(literal, found.values()))))
     if uses_partners(stored, best):
         values = {"first": 0, "last": NO_LIMIT, "limit": limit, "longest": len(found), "partners": True}
-        values["by_category"] = "category" in stored.traits.attributes
-        suggestions = render("results/by_partners", stored=TABLES, contents=lines, **values)
+        suggestions = render("results/by_partners", stored=TABLES, run=stored.traits, contents=lines, **values)
     else:
         near = db.scratch("near_cart", stored.query("results/near_cart", cart=lines))
         rules = _ranked_rules(stored, best, itemsets=near, cart=lines)
@@ -79,11 +78,8 @@ def suggest(
                 rules=rules,
                 matches=render("results/matches", rules=rules, prefixes=prefixes, **values),
             )
-        how = {
-            "partners": method == "partners",
-            "by_category": method == "partners" and "category" in stored.traits.attributes,
-        }
-        return stored.query("results/by_partners", longest=longest, **how, **values)
+        partners = method == "partners"
+        return stored.query("results/by_partners", run=stored.traits, longest=longest, partners=partners, **values)
 
     suggestions = db.scratch("suggestions", from_basket(0))
     for first in range(_BASKETS_AT_ONCE, span, _BASKETS_AT_ONCE):
