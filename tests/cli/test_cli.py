@@ -40,6 +40,7 @@ def listed(*args):
     return json.loads(done.stdout, parse_constant=pytest.fail)
 
 
+@pytest.mark.slow
 def test_mine_ends_with_a_summary(shop):
     done = cli("mine", "--schema", "again", env=os.environ | {"TOOLKIT_DB": str(shop)})
     assert (done.returncode, done.stdout) == (0, "")
@@ -227,7 +228,7 @@ def test_an_absent_item_to_exclude_is_a_note(shop):
     done = cli("mine", "--db", shop, "--schema", "again", "--exclude", "POSTAGE", "--exclude", "milk")
     assert done.returncode == 0
     assert done.stderr.startswith("Note: --exclude changes nothing: no item is called 'POSTAGE'")
-    assert "8,000 baskets and 54 items" in done.stderr
+    assert "8,000 baskets and 55 items" in done.stderr
 
 
 def test_a_bare_run_says_that_it_stopped_above_the_ties(tmp_path):

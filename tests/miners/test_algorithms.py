@@ -147,6 +147,7 @@ def test_top_passes_over_an_explosion_below_it(algorithm):
     "options",
     [{"min_count": 150}, {"top": 300}, {"min_support": 0.001, "by": "half"}, {"min_count": 150, "target": 3}],
 )
+@pytest.mark.slow
 def test_beyond_memory(options, tmp_path):
     path = tmp_path / "lines.parquet"
     duckdb.execute(f"COPY (SELECT *, tid % 20 AS half FROM ({SHOP.format(rows=1_200_000)})) TO '{path}'")

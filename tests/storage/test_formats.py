@@ -61,6 +61,7 @@ def test_the_commands_read_a_read_only_file(path):
     assert path.read_bytes() == content
 
 
+@pytest.mark.slow
 def test_mining_again_replaces_our_views_and_no_other(path):
     with duckdb.connect(path) as connection:
         for schema in SCHEMAS[1:]:

@@ -109,6 +109,7 @@ def test_measures_and_p_value(connection, table):
     assert math.isfinite(quality["log_p_value"])
 
 
+@pytest.mark.slow
 def test_only_the_planted_pair_is_best():
     clean = 0
     for seed in range(20):
