@@ -82,7 +82,9 @@ def test_rule_filters(shop):
     assert rules("--if", "gin", "--then", "limes", "--where", "count > 100", "--limit", 1) == [
         next(r for r in everything if "gin" in r["antecedent"] and "limes" in r["consequent"] and r["count"] > 100)
     ]
-    assert {rule["label"] for rule in rules("--negative")} == {r["label"] for r in everything if r["lift"] < 1} != set()
+    cli("mine", "--db", shop, "--schema", "weak", "--min-count", 40, "--min-confidence", 0, "--max-size", 2)
+    negative = {rule["label"] for rule in rules("--schema", "weak") if rule["lift"] < 1}
+    assert {rule["label"] for rule in rules("--schema", "weak", "--negative")} == negative != set()
     assert rules("--sort", "count", "--limit", 1)[0]["count"] == max(rule["count"] for rule in everything)
     assert all(rule["jaccard"] > 0.4 for rule in rules("--where", "jaccard > 0.4"))
     assert rules("--best", "--limit", 1)[0]["label"] == "{tomato sauce} => {spaghetti}"
