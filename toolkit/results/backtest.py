@@ -7,7 +7,7 @@ from toolkit.db.database import Relation
 from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
 from toolkit.results.other_baskets import OtherSource, read_baskets, require_later_baskets
-from toolkit.results.recommend import Method, suggest, uses_partners
+from toolkit.results.recommend import Method, method_for, suggest
 from toolkit.storage.reader import StoredRun
 
 _BASELINE: Method = "best sellers"
@@ -26,8 +26,7 @@ def backtest(stored: StoredRun, other: OtherSource, best: bool, suggestions: int
     if not db.count(dealt):
         raise ToolkitError("No basket has two items, so none can be hidden. Check --table, --where and --tid.")
     shown = db.scratch("shown", render("results/not_hidden", dealt=dealt))
-    ours: Method = "partners" if uses_partners(stored, best) else "rules"
     methods: list[tuple[Sql, Sql]] = []
-    for method in ours, _BASELINE:
+    for method in method_for(stored, best), _BASELINE:
         methods.append((literal(method), suggest(stored, shown, lines.span, suggestions, log, method, best)))
     return db.detached(stored.query("results/hit_rates", dealt=dealt, methods=methods))

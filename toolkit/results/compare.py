@@ -27,14 +27,15 @@ def compare(
     log.announce("deriving the rules")
     rules = chosen_rules(stored, "best_rules", selection)
     log.announce("reading the baskets")
-    if other.table is None and not other.query and not other.where:
+    if not other.names_baskets:
         other = other._replace(where=stored.run["where_clause"])
     settings, source = open_other(stored, other, by)
     lines = encode(db, source, excluded=list(find_items(db, source.rows, stored.run["excluded_items"])))
     dictionary, segments = lines.vocabulary.dictionary, lines.vocabulary.segment_count
-    if (comparisons := db.count(rules) * segments) > _MOST_ROWS:
+    rule_count = db.count(rules)
+    if (comparisons := rule_count * segments) > _MOST_ROWS:
         raise ToolkitError(
-            f"{db.count(rules):,} rules in {segments:,} segments would be over {_MOST_ROWS:,} rows. "
+            f"{rule_count:,} rules in {segments:,} segments would be over {_MOST_ROWS:,} rows. "
             "Choose fewer rules, with --varied, --across or --rules, or a coarser --by."
         )
     kinds = [str(db.columns(table)["item"]) for table in (stored.tables.items, dictionary)]

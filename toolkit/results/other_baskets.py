@@ -22,6 +22,10 @@ class OtherSource(NamedTuple):
     tid: Any = None
     item: str | None = None
 
+    @property
+    def names_baskets(self) -> bool:
+        return self.table is not None or bool(self.query or self.where)
+
 
 def open_other(stored: StoredRun, other: OtherSource, by: str | None) -> tuple[Settings, Source]:
     """With no table or query, the source that was mined. The run's joins are repeated."""
@@ -41,7 +45,7 @@ def read_baskets(
     stored: StoredRun, other: OtherSource, log: Log, ordered: bool = False
 ) -> tuple[Settings, Source, Lines]:
     run = stored.run
-    if other.table is None and not other.query and not other.where:
+    if not other.names_baskets:
         raise UsageError("Say which baskets to use, with --table, --where or both.")
     log.announce("reading the baskets")
     settings, source = open_other(stored, other, run["by_column"])

@@ -27,7 +27,7 @@ def for_cart(stored: StoredRun, cart: Any, best: bool, limit: int | None) -> Rel
     if unknown := [name for name in names if name not in found]:  # new or excluded
         warn(f"Passed over, as no mined item is called that: {listing(map(repr, unknown))}.")
     lines = db.scratch("cart", stored.query("results/cart", items=commas(map(literal, found.values()))))
-    if uses_partners(stored, best):
+    if method_for(stored, best) == "partners":
         values = {"first": 0, "last": NO_LIMIT, "limit": limit, "longest": len(found), "partners": True}
         suggestions = render("results/by_partners", stored=TABLES, run=stored.traits, contents=lines, **values)
     else:
@@ -43,9 +43,7 @@ def for_table(stored: StoredRun, other: OtherSource, best: bool, limit: int | No
     db = stored.db
     settings, source, lines = read_baskets(stored, other, log)
     contents = db.scratch("contents", render("results/contents", lines=lines, segmented=stored.traits.segmented))
-    suggestions = suggest(
-        stored, contents, lines.span, limit, log, "partners" if uses_partners(stored, best) else "rules", best
-    )
+    suggestions = suggest(stored, contents, lines.span, limit, log, method_for(stored, best), best)
     keys = source.keys
     if not lines.numbers:
         keys = [Sql(f"CAST(CAST(basket AS BIGINT) + {lines.lowest} AS {db.columns(source.rows)['tid_1']})")]
@@ -53,9 +51,9 @@ def for_table(stored: StoredRun, other: OtherSource, best: bool, limit: int | No
     return _shown(stored, suggestions, keys=list(named), numbers=lines.numbers)
 
 
-def uses_partners(stored: StoredRun, best: bool) -> bool:
-    """Whether to go by partners. With --best or --target, the user asked for certain rules."""
-    return stored.traits.partnered and not best and not stored.traits.targeted
+def method_for(stored: StoredRun, best: bool) -> Method:
+    """Partners, if the run has them. But with --best or --target, the user asked for certain rules."""
+    return "partners" if stored.traits.partnered and not best and not stored.traits.targeted else "rules"
 
 
 def suggest(
