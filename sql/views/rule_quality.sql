@@ -2,7 +2,6 @@
 {% from "macros/fisher.sql" import log_p_values %}
 {% from "macros/usual_measures.sql" import with_usual_measures %}
 {% set only_significant = only_significant is true %}
-{% set splits %}({% include "views/parts/splits.sql" %}){% endset %}
 {% set rules %}{% include "views/parts/significance.sql" %}{% endset %}
 -- A row is a rule, with its tests and their verdict.
 WITH judged AS MATERIALIZED (
@@ -10,7 +9,7 @@ WITH judged AS MATERIALIZED (
     FROM (
         SELECT * FROM ({% include "views/parts/improvement.sql" %}) AS improved
 {% if only_significant and run.rare_pairs %}
-        UNION ALL
+        UNION ALL BY NAME
         {% include "views/parts/rare_pairs.sql" %}
 {% endif %}
     ) AS rules

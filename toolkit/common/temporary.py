@@ -12,7 +12,7 @@ _folders: set[str] = set()
 @contextmanager
 def temporary_folder(within: Path | None = None) -> Iterator[Path]:
     """A private folder that is removed when the block ends, or by `remove_temporary_folders`."""
-    with tempfile.TemporaryDirectory(prefix=".toolkit", dir=within) as folder:
+    with tempfile.TemporaryDirectory(prefix=".toolkit", dir=within, ignore_cleanup_errors=True) as folder:
         _folders.add(folder)
         yield Path(folder)
     _folders.discard(folder)

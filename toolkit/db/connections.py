@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import duckdb
 
@@ -15,7 +15,7 @@ Connection = duckdb.DuckDBPyConnection
 Target = Connection | str | os.PathLike[str] | None
 Mode = Literal["read", "write", "create"]
 
-_OLDEST_CLIENT = "v1.4.0"
+NEW_FILE: dict[str, Any] = {"storage_compatibility_version": "v1.4.0"}  # so that clients of 1.4 can open it
 _DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".gz", ".zst", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx"}
 
 
@@ -117,7 +117,7 @@ def _ensure_file(path: Path, mode: Mode) -> bool:
         )
     if not path.parent.is_dir():
         raise ToolkitError(f"The folder {path.parent} does not exist. Create it, or change --db.")
-    duckdb.connect(path, config={"storage_compatibility_version": _OLDEST_CLIENT}).close()
+    duckdb.connect(path, config=NEW_FILE).close()
     return True
 
 

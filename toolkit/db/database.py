@@ -14,8 +14,6 @@ from toolkit.db.quoting import Sql, commas, folded, literal, name
 Relation = duckdb.DuckDBPyRelation
 Row = Any  # a tuple
 
-_parsed: dict[Sql, list[Any]] = {}
-
 
 class Database:
     """One piece of work on a connection. With `trace`, `script` collects the statements that change things."""
@@ -34,19 +32,10 @@ class Database:
         written = self.connection.execute(statement).fetchall()
         return written[0][0] if written else 0
 
-    def write(self, statement: Sql, recurring: bool = False) -> None:
-        """Change the user's database. From here on, a failure aborts a caller's transaction.
-
-        A `recurring` script is the same from run to run, and is parsed only once.
-        """
+    def write(self, statement: Sql) -> None:
+        """Change the user's database. From here on, a failure aborts a caller's transaction."""
         self._has_written = True
-        if not recurring or self.script is not None:
-            self.run(statement)
-            return
-        if statement not in _parsed:
-            _parsed[statement] = self.connection.extract_statements(statement)
-        for parsed in _parsed[statement]:
-            self.connection.execute(parsed)
+        self.run(statement)
 
     def rows(self, query: Sql) -> list[Row]:
         return self.connection.execute(query).fetchall()

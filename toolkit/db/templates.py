@@ -5,12 +5,15 @@ Besides Jinja's own filters, a template has `each`, which puts every value of a 
 `sql("count")` marks a template's own text as SQL, to pass it to a macro.
 """
 
+import zlib
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import jinja2
+from jinja2.bccache import Bucket
 
+from toolkit.common import cache_files
 from toolkit.db.quoting import Sql
 
 _PACKAGE = Path(__file__).parent.parent
@@ -38,9 +41,25 @@ class _Environment(jinja2.Environment):
         return Sql("".join(parts))
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """Compiling the templates would take longer than a small job. Jinja checks that their source is the same."""
+
+    _settings = f"{zlib.crc32(Path(__file__).read_bytes()):08x}-{jinja2.__version__}"
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(cache_files.read(self._path(bucket)) or b"")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        cache_files.write(self._path(bucket), bucket.bytecode_to_string())
+
+    def _path(self, bucket: Bucket) -> Path:
+        return cache_files.root() / f"templates-{self._settings}" / bucket.key
+
+
 _environment = _Environment(
     # A wheel holds sql/ inside the package; a checkout holds it beside it.
     loader=jinja2.FileSystemLoader([_PACKAGE / "sql", _PACKAGE.parent / "sql"]),
+    bytecode_cache=_CompiledTemplates(),
     undefined=jinja2.StrictUndefined,
     finalize=_spliced,
     trim_blocks=True,

@@ -6,18 +6,16 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+from toolkit.common import cache_files
+
 
 @cache
 def folder() -> Path:
-    """A per-user folder, so a read-only install is cached too.
-
-    Its name covers all the kernels' source, since each holds the code of those that it calls.
-    """
+    """Its name covers all the kernels' source, since each holds the code of those that it calls."""
     here = Path(__file__).parent
     build = f"{here} {sys.version} {os.environ.get('NUMBA_BOUNDSCHECK')}".encode(errors="replace")
     digest = zlib.crc32(b"".join(path.read_bytes() for path in sorted(here.glob("*.py"))) + build)
-    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    return Path(os.path.expanduser(root), "basket-toolkit", f"{digest:08x}")  # noqa: PTH111 (never raises)
+    return cache_files.root() / f"{digest:08x}"
 
 
 def is_loaded() -> bool:

@@ -23,7 +23,6 @@ from toolkit.storage.tables import TABLES
 Kind = Literal["all", "closed", "maximal", "border"]
 
 _KINDS = {"all": "itemsets", "closed": "closed_itemsets", "maximal": "maximal_itemsets", "border": "negative_border"}
-_SIDES = {"item": "list_concat(antecedent, consequent)", "antecedent": "antecedent", "consequent": "consequent"}
 _MOST_PAIRS = 10**9
 _RISING = {
     "segment",
@@ -48,9 +47,9 @@ def itemsets(
 ) -> Relation:
     view, wanted = _KINDS[choice("kind", kind, _KINDS)], _item_texts(stored, "--item", item)
     order = Sql("size ASC" if kind == "border" else "count DESC, size ASC")
-    selection = Selection(order, limit, conditions=_holding("items", wanted), spelling=views.SETS)
     narrowed = _border_pairs(wanted, None if where or sort else limit) if kind == "border" else {}
-    return _listed(stored, view, selection, where, sort, **narrowed)
+    selection = Selection(order, limit, conditions=_holding("items", wanted), spelling=views.SETS, narrowed=narrowed)
+    return _listed(stored, view, selection, where, sort)
 
 
 def rules(
@@ -73,18 +72,19 @@ def narrowed_rules(
     A filter or sort that names a further measure gets the view that has it.
     """
     conditions = (*selection.conditions, user_sql.expression(where, "--where")) if where else selection.conditions
-    for side, wanted in items.items():
-        conditions += _holding(_SIDES[side], _item_texts(stored, f"--{side}", wanted))
+    wanted = {side: _item_texts(stored, f"--{side}", names) for side, names in items.items()}
+    conditions += _holding("consequent", wanted["consequent"][1:])
+    selection = replace(selection, conditions=conditions, narrowed=_seeds(wanted))
     if view == "rules":
         further = user_sql.words(f"{where or ''}\n{sort or ''}") - views.VIEWS[view].meanings(stored.traits).keys()
         wider = ("rule_measures", "rule_quality")
         view = next((one for one in wider if further & views.VIEWS[one].meanings(stored.traits).keys()), view)
-    return view, _sorted(stored, view, replace(selection, conditions=conditions), sort)
+    return view, _sorted(stored, view, selection, sort)
 
 
 def chosen_rules(stored: StoredRun, view: str, selection: Selection) -> Sql:
     """A table of the selected rules in item ids, each with its `position`."""
-    rules = views.RULES.of(selection.chosen(stored, stored.rows(view)), stored.traits)
+    rules = views.RULES.of(selection.chosen(stored, stored.rows(view, **selection.narrowed)), stored.traits)
     query = stored.query("results/ordered", rules=rules, spelled=views.RULES.columns, order=selection.full_order)
     with _explained_misfit(stored, view, "--rules or --sort"):
         stored.db.relation(query)
@@ -112,6 +112,20 @@ def _explained_misfit(stored: StoredRun, view: str, flags: str) -> Iterator[None
         raise ToolkitError(f"{flags} does not fit {view}: {first_line(error)} Its columns are: {columns}.") from None
 
 
+def _seeds(wanted: Mapping[str, list[str]]) -> dict[str, object]:
+    """Narrows the search to the itemsets that hold the items, and to the splits with each on its side.
+
+    Of the consequent's items, only the first is placed so.
+    """
+
+    def ids(items: list[str]) -> Sql:
+        return render("results/item_ids", stored=TABLES, items=map(literal, items))
+
+    sides = {"kept": wanted["antecedent"], "moved": wanted["consequent"][:1]}
+    holding = [ids([item]) for items in wanted.values() for item in items]
+    return {"holding": holding} | {side: ids(items) for side, items in sides.items() if items}
+
+
 def _border_pairs(items: list[str], first: int | None) -> dict[str, object]:
     """Narrows the border's pairs, of which there may be billions, to those that hold an item or can come first."""
     refusal = (
@@ -133,13 +147,11 @@ def _holding(column: str, items: list[str]) -> tuple[Sql, ...]:
     return tuple(Sql(f'list_contains(CAST({column} AS VARCHAR[]), {literal(text)} COLLATE "binary")') for text in items)
 
 
-def _listed(
-    stored: StoredRun, view: str, wanted: Selection, where: str | None, sort: str | None, **narrowed: object
-) -> Relation:
+def _listed(stored: StoredRun, view: str, wanted: Selection, where: str | None, sort: str | None) -> Relation:
     if where:
         wanted = replace(wanted, conditions=(*wanted.conditions, user_sql.expression(where, "--where")))
     with _explained_misfit(stored, view, "--where or --sort"):
-        return _sorted(stored, view, wanted, sort).listed(stored, view, stored.rows(view, **narrowed))
+        return _sorted(stored, view, wanted, sort).listed(stored, view, stored.rows(view, **wanted.narrowed))
 
 
 def _sorted(stored: StoredRun, view: str, selection: Selection, sort: str | None) -> Selection:

@@ -6,7 +6,7 @@ from toolkit.baskets.item_names import find_items, require_items
 from toolkit.common.errors import UsageError, listing, warn
 from toolkit.common.options import NO_LIMIT, texts
 from toolkit.common.progress import Log
-from toolkit.db.database import Relation
+from toolkit.db.database import Relation, column_of
 from toolkit.db.quoting import Sql, commas, literal, name, nested
 from toolkit.db.templates import render
 from toolkit.results.other_baskets import OtherSource, read_baskets
@@ -32,7 +32,8 @@ def for_cart(stored: StoredRun, cart: Any, best: bool, limit: int | None) -> Rel
         suggestions = render("results/by_partners", stored=TABLES, run=stored.traits, contents=lines, **values)
     else:
         near = db.scratch("near_cart", stored.query("results/near_cart", cart=lines))
-        rules = _ranked_rules(stored, best, itemsets=near, cart=lines)
+        ids = column_of(lines, Sql("id"))
+        rules = _ranked_rules(stored, best, itemsets=near, holding=[ids], kept=ids)
         suggestions = render(
             "results/by_rules", rules=rules, matches=render("results/cart_suggestions", rules=rules, limit=limit)
         )
@@ -85,7 +86,7 @@ def suggest(
     return suggestions
 
 
-def _ranked_rules(stored: StoredRun, best: bool, **narrowed: Sql) -> Sql:
+def _ranked_rules(stored: StoredRun, best: bool, **narrowed: object) -> Sql:
     rules = stored.rows("best_rules" if best else "rules", one_item=True, **narrowed)
     return stored.db.scratch("rules", stored.query("results/ranked_rules", rules=rules))
 

@@ -1,6 +1,7 @@
 """Which rows of a view to take, and in what order."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from toolkit.common.errors import ToolkitError, UsageError
 from toolkit.db.database import Relation
@@ -17,6 +18,9 @@ class Selection:
     varied: bool = False
     conditions: tuple[Sql, ...] = ()
     spelling: views.Spelling = views.RULES
+    narrowed: Mapping[str, object] = field(
+        default_factory=dict
+    )  # for the view's template, which then derives fewer rows
 
     @classmethod
     def of_rules(cls, best: bool, varied: bool, limit: int | None) -> "Selection":

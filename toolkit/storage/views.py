@@ -25,12 +25,13 @@ class Traits(NamedTuple):
     estimated: bool  # the counts are scaled up from a sample
     partnered: bool
     rare_pairs: bool  # the best rules include significant pairs below the count threshold
+    one_item: bool  # no consequent has more
     attributes: tuple[str, ...]  # which of label, category, customer and value it has
 
     @classmethod
     def of(cls, run: Mapping[str, Any]) -> "Traits":
         attributes = tuple(attribute for attribute in ATTRIBUTES if run[f"{attribute}_column"])
-        flags = run["complete"], run["estimated"], bool(run["partners"]), run["rare_pairs"]
+        flags = run["complete"], run["estimated"], bool(run["partners"]), run["rare_pairs"], run["max_consequent"] == 1
         return cls(bool(run["by_column"]), bool(run["targets"]), run["keep"], *flags, attributes)
 
     @property
@@ -65,7 +66,7 @@ class Spelling(NamedTuple):
     keys: Sql  # these order the rows by their segments and items, and leave no ties
 
     def of(self, rows: Sql, traits: Traits) -> Sql:
-        return nested(render(f"views/parts/{self.template}", rows=rows, labelled="label" in traits.attributes))
+        return nested(render(f"views/parts/{self.template}", rows=rows, run=traits))
 
 
 SETS = Spelling("spelled_sets", Sql("items, label"), Sql("segment_id ASC, ids ASC"))
@@ -85,6 +86,7 @@ class View(NamedTuple):
     order: Sql | None = None
     by_segment: bool = True
     gains: Mapping[str, dict[str, str]] = {}  # columns, by attribute
+    spells_early: bool = False  # its template can name the items itself, if `spelled`: the faster for all its rows
 
     def refusal(self, traits: Traits) -> str | None:
         """Why the view cannot be right for such a run, and how to mine so that it is."""
@@ -106,9 +108,9 @@ class View(NamedTuple):
             rows = nested(render("views/parts/attributes", rows=rows, judged=judged, ordered=self.spelling is not SETS))
         return rows
 
-    def shown(self, traits: Traits, rows: Sql, order: Sql | None = None) -> Sql:
+    def shown(self, traits: Traits, rows: Sql, order: Sql | None = None, spelled: bool = False) -> Sql:
         """The view's columns, of these rows."""
-        rows = self.spelling.of(rows, traits) if self.spelling else rows
+        rows = self.spelling.of(rows, traits) if self.spelling and not spelled else rows
         return render("storage/shown", rows=rows, columns=map(name, self.meanings(traits)), order=order)
 
 
@@ -129,9 +131,21 @@ _REGISTRY = [
         SETS,
         (_ALL, _NO_TARGET, _COMPLETE),
     ),
-    View("rules", "Association rules X => Y that meet the run's thresholds.", columns.RULES, RULES, (_ALL,)),
     View(
-        "rule_measures", "The rules, with their contingency tables and every measure.", columns.MEASURES, RULES, (_ALL,)
+        "rules",
+        "Association rules X => Y that meet the run's thresholds.",
+        columns.RULES,
+        RULES,
+        (_ALL,),
+        spells_early=True,
+    ),
+    View(
+        "rule_measures",
+        "The rules, with their contingency tables and every measure.",
+        columns.MEASURES,
+        RULES,
+        (_ALL,),
+        spells_early=True,
     ),
     View(
         "rule_quality",
@@ -177,10 +191,9 @@ VIEWS = {view.name: view for view in _REGISTRY}
 @cache
 def definition(view_name: str, traits: Traits) -> Sql:
     view = VIEWS[view_name]
-    return view.shown(traits, view.rows(traits), view.order)
+    return view.shown(traits, view.rows(traits, spelled=view.spells_early), view.order, view.spells_early)
 
 
-@cache
 def script(schema: Sql, traits: Traits) -> Sql:
     """The statements that create every view."""
     statements = []

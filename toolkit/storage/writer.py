@@ -1,7 +1,6 @@
 """Publishes a run: the stored tables and their views, replacing only what an earlier run made."""
 
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from typing import Any
@@ -15,7 +14,7 @@ from toolkit.db.quoting import Sql, commas, folded, literal, name
 from toolkit.db.templates import render
 from toolkit.miners.driver import Run
 from toolkit.miners.settings import Settings
-from toolkit.storage import columns, migration, views
+from toolkit.storage import columns, migration, view_files, views
 from toolkit.storage.reader import read_run
 from toolkit.storage.tables import FORMAT_VERSION, TABLES
 
@@ -48,7 +47,7 @@ class RunWriter:
     """Writes to one schema. It is made before mining, so that a refusal comes at once."""
 
     def __init__(self, db: Database, schema: str) -> None:
-        self._db, self._schema = db, name(*db.catalog.schema_parts(schema))
+        self._db, self._schema = db, schema
         ours: set[str] = set()
         if earlier := read_run(db, schema):
             mark = literal(migration.view_mark(earlier) or _VIEW_MARK)
@@ -73,12 +72,12 @@ class RunWriter:
         segment_type = vocabulary.segments and db.columns(vocabulary.segments)["segment"]
         shared = _run_values(run, settings) | dict(times)
         shared["repeats"] = db.value(render("storage/repeats", dictionary=vocabulary.dictionary, **counted))
-        script = views.script(self._schema, views.Traits.of(shared))
-        shared["views_digest"] = zlib.crc32(f"{script}{item_type}{segment_type}".encode())
+        traits, types = views.Traits.of(shared), [item_type, *([segment_type] if segment_type else [])]
+        shared["views_digest"] = view_files.digest(traits, str(types))
         by_segment = {"baskets": found.baskets.sizes, "min_count": found.min_counts, "above_ties": found.above_ties}
         tables = render(
             "storage/tables",
-            schema=self._schema,
+            schema=name(*db.catalog.schema_parts(self._schema)),
             items=render("miners/counted_items", dictionary=vocabulary.dictionary, **counted),
             item=_uncollated("item", item_type),
             segment=_uncollated("segment", segment_type),
@@ -100,9 +99,8 @@ class RunWriter:
             run=_typed(shared),
         )
         db.write(tables)
-        # Binding the views costs more than mining a small table, so those that would not change are kept.
         if shared["views_digest"] != self._views_digest:
-            db.write(script, recurring=True)
+            view_files.create_views(db, self._schema, traits, types)
 
 
 def _typed(values: Mapping[str, Any]) -> list[tuple[Sql, Sql, Sql]]:

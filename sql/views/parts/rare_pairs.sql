@@ -1,4 +1,5 @@
 {% from "macros/evidence.sql" import needed_evidence %}
+{% import "views/parts/consequents.sql" as consequent with context %}
 -- A row is a rule of two items that is significant and meets the confidence, though the pair is not among the itemsets.
 SELECT
     run.segment_id AS segment_id, segment, baskets, item_count,
@@ -9,12 +10,11 @@ SELECT
     expected_count, evidence, true AS significant, CAST(NULL AS DOUBLE) AS improvement, false AS redundant
 FROM (SELECT * FROM _toolkit_pairs WHERE evidence > -ln(0.05) AND count > expected_count) AS pairs
 JOIN _toolkit_items AS a ON a.id = pairs.id
-JOIN _toolkit_items AS b ON b.id = pairs.partner_id
+JOIN (SELECT * FROM _toolkit_items WHERE {{ consequent.movable() }} AND {{ consequent.sought() }}) AS b ON b.id = pairs.partner_id
 JOIN _toolkit_run AS run ON run.segment_id = a.segment_id
 WHERE evidence >= needed
   AND CAST(pairs.count AS HUGEINT) * confidence_denominator >= CAST(a.count AS HUGEINT) * confidence_numerator
-  AND xor(a.key, b.key) NOT IN (SELECT key FROM {{ itemsets }}){% if run.targeted %} AND b.target{% endif %}
-
-{% if cart is defined %}
-  AND a.id IN (SELECT id FROM {{ cart }}) AND b.id NOT IN (SELECT id FROM {{ cart }})
-{% endif %}
+  AND xor(a.key, b.key) NOT IN (SELECT key FROM {{ itemsets }})
+{% for ids in holding | default([]) %}
+  AND (a.id IN ({{ ids }}) OR b.id IN ({{ ids }}))
+{% endfor %}

@@ -1,0 +1,1 @@
+{{ sql("label" if "label" in run.attributes else "CAST(item AS VARCHAR)") }}
