@@ -4,15 +4,17 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import after_mining, against_peers, among_ourselves, evidence
+from benchmarks import after_mining, against_peers, among_ourselves, evidence, rules
 from benchmarks.measure import Bench
 
 SUITES = {
     suite.__name__: suite
     for suite in (
         *(against_peers.auto, against_peers.shapes, against_peers.others, against_peers.condensed),
-        *(against_peers.pairs, against_peers.process),
+        *(against_peers.apriori, against_peers.pairs, against_peers.process),
+        *(rules.rules, rules.dense_rules, rules.best),
         *(among_ourselves.algorithms, among_ourselves.pcy, among_ourselves.scale, among_ourselves.memory),
+        among_ourselves.billion,
         *(after_mining.views, after_mining.commands, after_mining.segments),
         *(evidence.shuffled, evidence.hit_rate, evidence.bare),
     )

@@ -2,6 +2,9 @@
 
 import os
 import tempfile
+import time
+
+import psutil
 
 from benchmarks import data
 from benchmarks.measure import (
@@ -47,6 +50,18 @@ def auto(bench):
 def shapes(bench):
     """`auto` beside pyfim on unusual shapes."""
     _against_pyfim(bench, "Unusual shapes", data.shapes(bench.rows or 5_000_000))
+
+
+def apriori(bench):
+    """`apriori`, which is all SQL, beside pyfim."""
+    heading("SQL Apriori", "Data, count", "Itemsets", "apriori", "Peak", "pyfim")
+    ratios = []
+    for source in bench.chosen(_usual(bench)[:-1]):
+        ours, theirs = bench.warm("toolkit", source, algorithm="apriori"), bench.pyfim(source)
+        ratios.append(theirs.seconds / ours.seconds)
+        cells = seconds(ours.seconds), f"{ours.peak / 1e6:,.0f} MB", f"{ratios[-1]:.2f}x"
+        row(source.name, agree(source, ours, theirs), *cells)
+    row("**Geometric mean**", "", "", "", geometric_mean(ratios, 2))
 
 
 def others(bench):
@@ -108,25 +123,31 @@ def pairs(bench):
 
 def process(bench):
     """`toolkit mine` as a whole process, beside a script that does the same with a peer."""
-    heading("Whole process", "Data, count", "toolkit mine", "with no kernel cache", "Peer", "Ratio")
+    heading("Whole process", "Data, count", "toolkit mine", "with an empty cache", "Peer", "Ratio")
     for path in bench.named("groceries.csv"):
         for count in (50, 10):
             source = data.Input(f"Groceries, {count}", data.basket_file(path, ",", "VARCHAR"), count)
             _whole(bench, source, "mlxtend", confidence=0.1)
-    for source in [
-        data.journey("product_id", 10),
-        data.synthetic(bench.rows or 14_700_000),
-        *data.shapes(5_000_000)[2:3],
-    ]:
+    middling = [source for source in bench.files() if source.name == "T10I4D100K, 100"]
+    for source in [*middling, data.journey("product_id", 10), data.synthetic(bench.rows or 14_700_000)]:
         _whole(bench, source, "pyfim")
 
 
 def _whole(bench, source, peer, **options):
+    def first_run(environment):
+        with bench.copy(source) as path:
+            return cli("mine", "--db", path, "--min-count", source.min_count, times=1, env=environment)
+
     if not bench.chosen([source]):
         return
-    with bench.copy(source) as path, tempfile.TemporaryDirectory() as empty:
+    with bench.copy(source) as path:
         theirs = whole_process(*script(peer, path, "once", min_count=source.min_count, **options))
-        mine = "mine", "--db", path, "--min-count", source.min_count
-        cold = cli(*mine, times=1, env=os.environ | {"NUMBA_CACHE_DIR": empty})
-        ours = min(cli(*mine, "--schema", f"run_{number}", times=1) for number in range(5))
+    with tempfile.TemporaryDirectory() as empty:
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+        cold = first_run(environment)
+        while any(
+            "toolkit.cli.compile_kernels" in (one.info["cmdline"] or ()) for one in psutil.process_iter(["cmdline"])
+        ):
+            time.sleep(0.5)
+        ours = min(first_run(environment) for _ in range(4))
     row(source.name, seconds(ours), seconds(cold), f"{peer}, {seconds(theirs)}", f"{theirs / ours:.1f}x")

@@ -1,10 +1,13 @@
 """Suites that compare our algorithms with each other, and one size with another."""
 
+import subprocess
+import time
+
 import duckdb
 
 import toolkit
 from benchmarks import data
-from benchmarks.measure import agree, cli, heading, memory_ratio, ratio, row, seconds
+from benchmarks.measure import agree, cli, heading, memory_ratio, ratio, row, script, seconds
 
 _ALGORITHMS = ("auto", "fpgrowth", "son", "toivonen", "sample", "apriori", "pcy")
 
@@ -79,3 +82,17 @@ def memory(bench):
         )
         cells = [cell for timing in (free, bound) for cell in (seconds(timing.seconds), f"{timing.peak / 1e6:,.0f} MB")]
         row(name, agree(source, free, bound), *cells, ratio(bound, free))
+
+
+def billion(bench):
+    """A billion rows under --memory-limit 2GB, as a whole process. It needs 20 GB of disk."""
+    source = data.synthetic(bench.rows or 1_000_000_000)
+    heading("A billion rows", "Data", "Itemsets", "toolkit mine", "Peak")
+    path, options = data.database(source, bench.work), {"min_count": source.min_count, "memory_limit": "2GB"}
+    began = time.perf_counter()
+    peak = subprocess.check_output(script("toolkit", path, "once", **options))
+    taken = time.perf_counter() - began
+    with duckdb.connect(path) as connection:
+        itemsets = len(toolkit.open(connection).itemsets)
+        connection.execute("DROP SCHEMA mined CASCADE")
+    row(source.name, f"{itemsets:,}", seconds(taken), f"{int(peak) / 1e6:,.0f} MB")

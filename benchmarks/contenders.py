@@ -32,6 +32,24 @@ def pyfim(connection, min_count, method="fpgrowth", keep="all"):
     return lambda: [(len(items), count) for items, count in found]
 
 
+def toolkit_rules(connection, min_count, columns="*"):
+    """To every rule of one consequent item and confidence 0.5, in Arrow."""
+    import toolkit
+
+    result = toolkit.mine(db=connection, min_count=min_count, min_confidence=0.5, max_consequent=1)
+    rules = result.rules.project(columns).to_arrow_table()
+    return lambda: zip(
+        rules["antecedent"].combine_chunks().value_lengths().to_numpy(), rules["count"].to_numpy(), strict=True
+    )
+
+
+def pyfim_rules(connection, min_count):
+    import fim
+
+    found = fim.arules([*_baskets(connection), []], supp=-min_count, conf=50, zmin=2, mode="o", report="acl")
+    return lambda: [(len(antecedent), count) for _, antecedent, count, _, _ in found]
+
+
 def _from_frame(frame, baskets):
     return lambda: zip(frame["itemsets"].map(len), (frame["support"] * baskets).round().astype(int), strict=True)
 
@@ -97,19 +115,21 @@ def main(name, path, mode, options):
     """`warm`: the best of a few runs, after one on a tiny table. `once`: a single run, for the caller to time."""
     contender, options = globals()[name], json.loads(options)
     smallest, again = options.pop("smallest", 1), options.pop("again", False)
-    with duckdb.connect(path, read_only=name != "toolkit") as connection:
+    ours = name.startswith("toolkit")
+    with duckdb.connect(path, read_only=not ours) as connection:
         connection.execute("SET enable_progress_bar = false")
         if mode == "once":
             contender(connection, **options)
+            print(peak_memory())
             return
         with duckdb.connect() as tiny:
             tiny.execute("CREATE TABLE baskets AS SELECT range // 4 AS tid, range % 7 AS item FROM range(400)")
-            if name == "toolkit":  # a warm process has the kernel loaded
-                contender(tiny, min_count=None, algorithm="fpgrowth")
+            if ours:  # a warm process has the kernel loaded
+                toolkit(tiny, min_count=None, algorithm="fpgrowth")
             contender(tiny, **{key: value for key, value in options.items() if key != "query"} | {"min_count": 2})
         times = []
         while len(times) < 7 and sum(times) < (8 if len(times) < 3 else 3):
-            if name == "toolkit" and not again:  # so that the views are made too
+            if ours and not again:  # so that the views are made too
                 connection.execute("DROP SCHEMA IF EXISTS mined CASCADE")
             began, answer = time.perf_counter(), None
             answer = contender(connection, **options)

@@ -1,5 +1,6 @@
 """The `toolkit` command, and its one error boundary."""
 
+import gc
 import io
 import os
 import signal
@@ -25,6 +26,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
     _watch_for_signals()
     _leave(_run())
 

@@ -1,12 +1,14 @@
 """`toolkit mine`."""
 
 import json
+import sys
 from typing import Annotated, Any, get_args
 
 import toolkit
 from toolkit.cli import options, summary_text
 from toolkit.cli.options import OUTPUT, SOURCE, Number, Text, Texts, one_of, option
 from toolkit.cli.terminal import progress_line, say
+from toolkit.kernels import helper
 from toolkit.miners.registry import ALGORITHMS
 from toolkit.miners.settings import Keep
 
@@ -71,6 +73,8 @@ def mine(
     given = {name: given for name, given in locals().items() if name not in ("as_json", "quiet")}
     if as_json and show_sql:
         raise toolkit.UsageError("--json and --show-sql both print to stdout. Give one of them.")
+    if threads != 1 and not memory_limit:
+        helper.command = [sys.executable, "-m", "toolkit.cli.compile_kernels"]
     with progress_line(quiet) as progress, toolkit.mine(**given, progress=progress) as result:
         summary = result.summary() if as_json or not quiet else {}
     if result.sql:

@@ -9,7 +9,7 @@ from pathlib import Path
 def root() -> Path:
     """A per-user folder, so a read-only install is cached too."""
     home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    return Path(os.path.expanduser(home), "basket-toolkit")  # noqa: PTH111 (never raises)
+    return Path(os.path.expanduser(home), "basket-toolkit").absolute()  # noqa: PTH111 (never raises)
 
 
 def read(path: Path) -> bytes | None:

@@ -12,21 +12,23 @@ from typing import Any
 import llvmlite
 import numba
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from toolkit.common import cache_files
-from toolkit.kernels import cache
+from toolkit.kernels import cache, helper
 
 
 class CodeFiles(caching.NullCache):
     """The files of one kernel: one for each signature, processor and version of Numba."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+        self._module, self._function = function.__module__.rpartition(".")[2], function.__name__
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        helper.wait_for(self._module)
         if not (code := cache_files.read(self._path(sig, target_context.codegen()))):
             return None
-        target_context.refresh()
+        rtsys.initialize(target_context)  # all that finished code needs: the compiler's own tables take far longer
         return compiler.CompileResult._rebuild(target_context, *pickle.loads(code))
 
     def save_overload(self, sig: Any, compiled: Any) -> None:
@@ -34,4 +36,6 @@ class CodeFiles(caching.NullCache):
 
     def _path(self, signature: Any, generator: Any) -> Path:
         build = f"{signature} {generator.magic_tuple()} {numba.__version__} {llvmlite.__version__}"
-        return cache.folder() / f"{self._name}.{hashlib.sha256(build.encode()).hexdigest()[:16]}.kernel"
+        return (
+            cache.folder() / f"{self._module}.{self._function}.{hashlib.sha256(build.encode()).hexdigest()[:16]}.kernel"
+        )

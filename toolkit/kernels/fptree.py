@@ -69,6 +69,8 @@ def ranks_of(order: Array, ids: int) -> Array:
 
 def build_tree(baskets: Rows, order: Array, frequencies: Array, workers: Workers) -> Tree:
     """The tree of the baskets' items that are in `order`. Threads grow a share each, under one root."""
+    if not len(order):
+        return Tree(_empty_cells(baskets), np.zeros(1, np.int64), *(np.empty(0, np.int32) for _ in range(3)))
     parts = max(1, min(workers.threads, len(baskets.items) // _LINES_PER_THREAD))
     cuts = np.searchsorted(baskets.starts, np.linspace(0, len(baskets.items), parts + 1))
     firsts = baskets.starts[cuts] + cuts + 1

@@ -36,7 +36,10 @@ def inner(function: Callable[..., Any]) -> Any:
     Its sums of floats may be taken in any order, which lets them use vector instructions.
     """
     options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(error_model="numpy", fastmath={"reassoc"}, **options)(function)
+    compiled: Any = numba.njit(error_model="numpy", fastmath={"reassoc"}, **options)(function)
+    resolve = compiled.get_call_template  # Numba would compile it again for each constant that it is given
+    compiled.get_call_template = lambda args, keywords: resolve(tuple(map(types.unliteral, args)), keywords)
+    return compiled
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from toolkit.miners.in_sql.levelwise import Forecast
 
 # Seconds on two cores. Only their ratios matter.
-_LOAD_KERNELS = 0.35
+_LOAD_KERNELS = 0.22
 _COMPILE_KERNELS = 2.5  # about half of what it takes, since every later job gains from it
-_PER_LINE, _PER_PAIR, _PER_ITEMSET, _PER_CANDIDATE, _PER_WORD = 1.5e-7, 3.5e-8, 4e-6, 2e-7, 8e-9
+_PER_LINE, _PER_PAIR, _PER_ITEMSET, _PER_CANDIDATE, _PER_WORD = 1.5e-7, 6e-8, 2e-6, 1e-7, 8e-9
 
 
 class Workload(NamedTuple):
@@ -55,6 +55,13 @@ def stays_in_sql(work: Workload, forecasts: list[Forecast], start_up: float) -> 
     for forecast in forecasts:  # what is done already counts for less
         seconds = seconds / 2 + forecast.joined * (_PER_CANDIDATE + forecast.words * _PER_WORD)
     return seconds + forecasts[-1].itemsets * _PER_ITEMSET <= start_up
+
+
+def would_gain_from_kernels(work: Workload, forecasts: list[Forecast]) -> bool:
+    """Whether a job that ran in SQL would have left it, had the kernels been compiled."""
+    levels = range(1, len(forecasts) + 1)
+    stays = (stays_in_sql(work, forecasts[:level], _LOAD_KERNELS) for level in levels)
+    return choose(work, _LOAD_KERNELS) != SQL or not all(stays)
 
 
 def _first_levels(work: Workload) -> float:

@@ -14,7 +14,7 @@ from toolkit.common.progress import Log
 from toolkit.db.borrowed_settings import borrowed
 from toolkit.db.database import Database
 from toolkit.db.templates import render
-from toolkit.kernels import cache
+from toolkit.kernels import cache, helper
 from toolkit.miners import auto, customers, driver, memory
 from toolkit.miners.contract import Baskets
 from toolkit.miners.in_sql.baskets import SqlBaskets
@@ -88,8 +88,12 @@ class LocalMiner(ExitStack):
             with suppress(_SqlTooSlow, *[TooManyItemsets] * (self._settings.keep != "all")):
                 findings = self._search("apriori", SqlBaskets(self._db, self._lines, self._log, self._weigh_level))
                 _seconds_in_sql += time.perf_counter() - began
+                if auto.would_gain_from_kernels(self._work, self._forecasts):
+                    helper.compile_all()
                 return findings, choice.reason
             choice = auto.KERNELS
+        if choice.algorithm == "fpgrowth" and self._settings.keep == "all":
+            helper.compile_search()
         return self._search(choice.algorithm, self._baskets(choice.algorithm)), choice.reason
 
     def counter(self, sets: int) -> Baskets:

@@ -151,7 +151,8 @@ def _listed(stored: StoredRun, view: str, wanted: Selection, where: str | None, 
     if where:
         wanted = replace(wanted, conditions=(*wanted.conditions, user_sql.expression(where, "--where")))
     with _explained_misfit(stored, view, "--where or --sort"):
-        return _sorted(stored, view, wanted, sort).listed(stored, view, stored.rows(view, **wanted.narrowed))
+        query = _sorted(stored, view, wanted, sort).query(stored, view, stored.rows(view, **wanted.narrowed))
+        return stored.db.relation(query)
 
 
 def _sorted(stored: StoredRun, view: str, selection: Selection, sort: str | None) -> Selection:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from toolkit.common.errors import ToolkitError, UsageError
-from toolkit.db.database import Relation
 from toolkit.db.quoting import Sql, commas, nested
 from toolkit.db.templates import render
 from toolkit.storage import views
@@ -55,7 +54,6 @@ class Selection:
         }
         return nested(render("results/select", **vars(self) | values))
 
-    def listed(self, stored: StoredRun, view: str, rows: Sql) -> Relation:
+    def query(self, stored: StoredRun, view: str, rows: Sql) -> Sql:
         """The chosen rows in order, with the columns of a view."""
-        query = views.VIEWS[view].shown(stored.traits, self.chosen(stored, rows), self.full_order)
-        return stored.db.relation(stored.runnable(query))
+        return stored.runnable(views.VIEWS[view].shown(stored.traits, self.chosen(stored, rows), self.full_order))

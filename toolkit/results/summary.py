@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from toolkit.db.database import projected
-from toolkit.db.quoting import Sql, commas, name
+from toolkit.db.database import column_of
+from toolkit.db.quoting import Sql, commas, name, nested
 from toolkit.results.preview import Preview, preview
 from toolkit.results.selection import Selection
 from toolkit.storage import columns, views
@@ -52,11 +52,10 @@ def _top_rules(stored: StoredRun, leading: Preview, count: int) -> dict[str, Any
     """The best rules, varied, and across categories if any are; failing those, the rules of the highest leverage."""
 
     def first(view: str, rules: Sql, order: str, across: bool = False) -> list[dict[str, Any]]:
-        listed = (
-            Selection(Sql(order), count, varied=True).by_category(stored, across, False).listed(stored, view, rules)
-        )
-        shown = [column for column in listed.columns if column in _SHOWN]
-        return [dict(zip(shown, row, strict=True)) for row in projected(listed, commas(map(name, shown))).fetchall()]
+        selection = Selection(Sql(order), count, varied=True).by_category(stored, across, False)
+        shown = [column for column in views.VIEWS[view].meanings(stored.traits) if column in _SHOWN]
+        query = column_of(nested(selection.query(stored, view, rules)), commas(map(name, shown)))
+        return [dict(zip(shown, row, strict=True)) for row in stored.db.rows(query)]
 
     best, across = [], []
     if leading.best_rules:

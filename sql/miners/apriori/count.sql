@@ -1,14 +1,11 @@
--- A row is a frequent set. A basket holds a candidate if its bit is set in both parents' words.
-WITH counts AS (
-    SELECT
-        candidates.id,
-        sum({{ range(width) | each("CAST(bit_count(a.word_{0} & b.word_{0}) AS INTEGER)") | joined("\n            + ") }}) AS count
+-- A row is a candidate that is frequent. A basket holds it if its bit is set in both parents.
+WITH parents AS NOT MATERIALIZED (
+    SELECT id, segment_id, bits FROM {{ level }} WHERE NOT perfect
+),
+counted AS MATERIALIZED (
+    SELECT candidates.*, a.segment_id, bit_count(a.bits & b.bits) AS count
     FROM {{ candidates }} AS candidates
-    JOIN {{ words }} AS a ON a.id = candidates.left_id
-    JOIN {{ words }} AS b ON b.id = candidates.right_id AND b.block = a.block
-    GROUP BY candidates.id
+    JOIN parents AS a ON a.id = left_id
+    JOIN parents AS b ON b.id = right_id
 )
-SELECT candidates.*, CAST(counts.count AS BIGINT) AS count
-FROM {{ candidates }} AS candidates
-JOIN counts USING (id)
-WHERE counts.count >= {{ min_count }}
+FROM counted WHERE count >= {{ min_count }}

@@ -1,7 +1,6 @@
--- A row is a frequent item. From here on an item goes by its rank, rarest first: an itemset's first item
--- is then its rarest, which keeps the self-joins and the bit words small.
+-- A row is a frequent item. Sets take their items by rank, rarest first, which keeps the self-joins and the bits few.
 SELECT
-    CAST(row_number() OVER (ORDER BY {% if targeted %}target DESC, {% endif %}count ASC, id ASC) AS INTEGER) AS item_1,
+    CAST(row_number() OVER (ORDER BY {% if targeted %}target DESC, {% endif %}count ASC, id ASC) AS INTEGER) AS rank,
     id,
     key,
     segment_id,

@@ -1,5 +1,5 @@
 -- A row is a counter: a pair of frequent items that occurs, with its number of baskets.
-SELECT a.item AS item_1, b.item AS item_2, count(*) AS count
+SELECT a.item AS first, b.item AS last, count(*) AS count
 FROM {{ positions }} AS a
 JOIN {{ positions }} AS b ON b.basket = a.basket AND b.item > a.item
 WHERE a.leads

@@ -3,9 +3,9 @@
 WITH positions AS (
     SELECT positions.basket, positions.item, positions.leads, items.id
     FROM {{ positions }} AS positions
-    JOIN {{ items }} AS items ON items.item_1 = positions.item
+    JOIN {{ items }} AS items ON items.rank = positions.item
 )
-SELECT a.item AS item_1, b.item AS item_2, count(*) AS count
+SELECT a.item AS first, b.item AS last, count(*) AS count
 FROM positions AS a
 JOIN positions AS b ON b.basket = a.basket AND b.item > a.item
 WHERE a.leads AND {{ in_frequent_bucket(bitmap, buckets) }}

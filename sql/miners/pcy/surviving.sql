@@ -2,5 +2,5 @@
 -- The one row counts the pairs of frequent items, occurring or not, that the bitmap lets through.
 SELECT count(*) FILTER ({{ in_frequent_bucket(bitmap, buckets) }})
 FROM {{ items }} AS a
-JOIN {{ items }} AS b ON b.segment_id = a.segment_id AND b.item_1 > a.item_1
+JOIN {{ items }} AS b ON b.segment_id = a.segment_id AND b.rank > a.rank
 WHERE a.leads

@@ -1,6 +1,7 @@
 """Apriori's loop. All the work is in the SQL of `sql/miners/apriori/`; this only decides what runs next."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # Given the positions, the frequent items and the pass to describe itself in: the query of the pair counters.
 PairCounter = Callable[[Sql, Sql, Pass], Sql]
+
+_BIT_LENGTHS = [*(8**power for power in range(3, 10)), 999_999_992]  # DuckDB builds none longer
 
 
 class Forecast(NamedTuple):
@@ -74,23 +77,27 @@ class LevelwiseSearch:
             counters = db.scratch("pair_counts", self.count_pairs(self.positions, items, entry))
             level = db.scratch("level_2", self.query("pairs", pair_counts=counters, items=items))
             entry.counters, entry.frequent = db.count(counters), self.collect(level, 2)
-        self.baskets_per_item = db.value(self.query("baskets_per_item", level=level))
+        self.baskets_per_item, most = db.row(self.query("baskets_per_item", level=level))
+        self.bit_lengths = _BIT_LENGTHS[: bisect_left(_BIT_LENGTHS, most) + 1]
         return level
 
-    def next_level(self, level: Sql, k: int, joined: int) -> Sql:
-        db, width = self.db, 1 if self.baskets_per_item < 200 else 4 if self.baskets_per_item < 2000 else 16
+    def next_level(self, parents: Sql, k: int, joined: int) -> Sql:
+        db = self.db
         with self.log.step(f"level {k}", k) as entry:
             # Under a target, the subset without the first item holds no target, and so was never counted.
             checked = range(2 if self.baskets.vocabulary.targeted else 1, k - 1)
-            candidates = db.scratch(f"candidates_{k}", self.query("candidates", k=k, level=level, checked=checked))
-            shared = {"level": level, "candidates": candidates, "width": width}
             if k == 3:
-                self.words = db.scratch("words_2", self.query("pair_words", positions=self.positions, **shared))
-            else:
-                self.words = db.scratch(f"words_{k - 1}", self.query("words", words=self.words, **shared))
-            level = db.scratch(f"level_{k}", self.query("count", words=self.words, **shared))
+                query = self.query("pair_bits", level=parents, positions=self.positions, lengths=self.bit_lengths)
+                parents = db.scratch("bits_2", query)
+            shared = {"k": k, "level": parents, "checked": checked}
+            candidates = db.scratch(f"candidates_{k}", self.query("candidates", **shared))
+            frequent = db.scratch(f"frequent_{k}", self.query("count", candidates=candidates, **shared))
+            level = db.scratch(f"level_{k}", self.query("level", frequent=frequent, **shared))
+            implied = db.value(self.query("implied", level=level))
             entry.counters, entry.frequent = db.count(candidates), self.collect(level, k)
-            entry.candidates, entry.pruned = joined, joined - entry.counters
+            entry.candidates, entry.pruned = joined, joined - entry.counters - implied
+            entry.detail = f"{implied:,} follow from perfect items, and need no counter" if implied else None
+            db.drop(candidates, frequent, parents)
         return level
 
     def collect(self, level: Sql, k: int) -> int:
