@@ -103,3 +103,46 @@ def test_a_bare_run_finds_a_pair_in_12_baskets_of_100000():
     assert result.summary()["top_rules"][0]["count"] == 12
     assert one(result.recommend([1000], best=True))["item"] == 1001
     assert len(mine(duckdb.sql(lines), top=1000, partners=20).best_rules) == 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bounds_on_dense_data_lose_no_best_rule(seed):
+    """Cases of one size, whose columns copy a hidden kind more or less faithfully."""
+    chance = random.Random(seed)
+    faithful = [chance.choice([0.3, 0.8, 0.95, 1]) for _ in range(5)]
+    kinds = [chance.choices(range(3), [5, 3, 1])[0] for _ in range(1500)]
+    cases = [
+        [
+            f"{column}={kind if chance.random() < share else chance.randrange(2)}"
+            for column, share in enumerate(faithful)
+        ]
+        for kind in kinds
+    ]
+    result, model = mine(cases, min_count=40, min_confidence=0.3), oracle.SizeModel(cases)
+    judged = records(result.rule_quality)
+    assert [rule["significant"] for rule in judged] == [model.significant(*sides(rule)) for rule in judged]
+    assert 0 < len(result.best_rules) < len(judged)
+    assert rounded(result.best_rules) == rounded(result.rule_quality.filter("verdict = 'best'"))
+
+
+@pytest.mark.parametrize("best", [False, True])
+@pytest.mark.parametrize("options", [{}, {"min_count": 20}, {"min_count": 20, "max_consequent": 1}, {"by": "half"}])
+def test_a_listing_by_items_is_the_whole_listing_filtered(best, options):
+    baskets = oracle.uneven_baskets(2, 4000, 12, [(("i01", "i05"), 0.1), (("i02", "i04", "i07"), 0.15)])
+    lines = (
+        "FROM (VALUES "
+        + ", ".join(f"({n}, '{item}')" for n, one in enumerate(baskets) for item in one)
+        + ") t(tid, item)"
+    )
+    result = mine(query=f"SELECT *, tid % 2 AS half {lines}", **options)
+    whole, x, y = result.find_rules(best=best), "list_contains(antecedent, '{}')", "list_contains(consequent, '{}')"
+    for wanted, condition in [
+        ({"item": "i04"}, f"{x.format('i04')} OR {y.format('i04')}"),
+        ({"antecedent": ["i02", "i04"]}, f"{x.format('i02')} AND {x.format('i04')}"),
+        ({"consequent": "i07"}, y.format("i07")),
+        ({"consequent": ["i07", "i02"]}, f"{y.format('i07')} AND {y.format('i02')}"),
+        ({"antecedent": "i05", "consequent": "i01"}, f"{x.format('i05')} AND {y.format('i01')}"),
+        ({"antecedent": "i05", "consequent": "i05"}, "false"),
+    ]:
+        assert rounded(result.find_rules(best=best, **wanted)) == rounded(whole.filter(condition))
+    assert len(result.find_rules(best=best, consequent="i07")) > 0

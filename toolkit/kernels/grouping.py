@@ -28,16 +28,14 @@ def group(batches: list[LineArrays], numbers: int, ids: int) -> Rows:
     return Rows(starts, items[: starts[-1]])
 
 
-def deal(lines: LineArrays, chunks: int) -> list[LineArrays]:
-    """Share lines among chunks. A basket goes whole to one, where its number is `basket // chunks`."""
-    baskets, items = lines
-    chunk = np.empty(len(baskets), np.int32)
-    _choose_chunks(baskets, chunks, chunk)
-    starts = offsets(np.bincount(chunk, minlength=chunks))
-    dealt = np.empty((2, len(baskets)), np.int32)
-    _scatter(chunk, baskets // chunks, starts.copy(), dealt[0])
-    _scatter(chunk, items, starts.copy(), dealt[1])
-    return list(zip(np.split(dealt[0], starts[1:-1]), np.split(dealt[1], starts[1:-1]), strict=True))
+def deal(lines: LineArrays, chunks: int) -> tuple[Array, Array]:
+    """Share lines among chunks. A basket goes whole to one, where its number is `basket // chunks`.
+
+    Returns the lines as rows of (basket, item), chunk after chunk, and where each chunk starts.
+    """
+    dealt, starts = np.empty((len(lines[0]), 2), np.int32), np.zeros(chunks + 2, np.int64)
+    _deal(*lines, np.empty(len(dealt), np.int32), starts, dealt)
+    return dealt, starts[:-1]
 
 
 @kernel
@@ -66,10 +64,18 @@ def _drop_repeats(ends: Array, items: Array, last_seen_in: Array, new_ends: Arra
 
 
 @kernel
-def _choose_chunks(baskets: Array, chunks: int, chunk: Array) -> None:
-    """Rotate each run of `chunks` numbers by a hash, so that no pattern in the numbers skews the chunks."""
-    count = np.uint32(chunks)
+def _deal(baskets: Array, items: Array, chunk_of: Array, starts: Array, dealt: Array) -> None:
+    """Each run of `chunks` numbers is rotated by a hash, so that no pattern in the numbers skews the chunks."""
+    chunks = np.uint32(len(starts) - 2)
     for line in range(len(baskets)):
         basket = np.uint32(baskets[line])
-        turn = (ix(np.uint32(basket // count)) * ix(0x9E3779B97F4A7C15)) >> ix(40)
-        chunk[line] = np.uint32(basket + turn) % count
+        turn = (ix(np.uint32(basket // chunks)) * ix(0x9E3779B97F4A7C15)) >> ix(40)
+        chunk_of[line] = np.uint32(basket + turn) % chunks
+        starts[ix(chunk_of[line] + 2)] += 1
+    for chunk in range(chunks):
+        starts[chunk + 2] += starts[chunk + 1]
+    for line in range(len(baskets)):
+        cursor = ix(chunk_of[line] + 1)
+        at = ix(starts[cursor])
+        dealt[at, 0], dealt[at, 1] = np.uint32(baskets[line]) // chunks, items[line]
+        starts[cursor] += 1

@@ -109,7 +109,8 @@ class LocalMiner(ExitStack):
         form = MINERS[algorithm].baskets
         if form == "sql":
             return SqlBaskets(self._db, self._lines, self._log, self._refuse_long_level)
-        from toolkit.miners.in_memory.local import DiskBaskets, MemoryBaskets
+        from toolkit.miners.in_memory.local import MemoryBaskets
+        from toolkit.miners.in_memory.on_disk import DiskBaskets
 
         if self._work.fits_memory:
             return MemoryBaskets(self._db, self._lines, self._settings, self._log, self._budget)
