@@ -37,25 +37,19 @@ def rules(bench):
 
 def dense_rules(bench):
     """All rules of mushroom at count 1,625 and confidence 0.8, and those of one item."""
-    heading("Rules of mushroom", "Listing", "Rules", "Counted", "In Arrow")
+    heading("Rules of mushroom", "Listing", "Rules", "Seconds")
     for path in bench.named("mushroom.dat"):
         with bench.copy(data.Input("", data.basket_file(path), None)) as file, duckdb.connect(file) as connection:
             connection.execute("SET enable_progress_bar = false")
             result = toolkit.mine(db=connection, min_count=1625, min_confidence=0.8)
-            [(item,)] = (
-                result.items.filter("count >= 1625")
-                .order("abs(count - 2500), item")
-                .limit(1)
-                .project("item")
-                .fetchall()
-            )
-            listings = {"`rules`": result.rules}
-            for flag, side in {"item": "item", "if": "antecedent", "then": "consequent"}.items():
-                listings[f"`--{flag} {item}`"] = result.find_rules(**{side: item})
-            for name, listing in listings.items():
-                counted = listing.aggregate("count(*), max(lift)")
-                times = best_time(counted.fetchall, 2), best_time(listing.to_arrow_table, 2)
-                row(name, f"{counted.fetchall()[0][0]:,}", *map(seconds, times))
+            every = f"{len(result.rules):,}"
+            row("The view: highest lift", every, seconds(best_time(result.rules.aggregate("max(lift)").fetchall, 2)))
+            row("The view: to Arrow", every, seconds(best_time(result.rules.to_arrow_table, 1)))
+            row("`rules`", every, seconds(best_time(result.find_rules(limit=20).fetchall, 2)))
+            for item in (38, 94):
+                for flag, side in {"item": "item", "if": "antecedent", "then": "consequent"}.items():
+                    taken = best_time(result.find_rules(limit=20, **{side: item}).fetchall, 2)
+                    row(f"`rules --{flag} {item}`", f"{len(result.find_rules(**{side: item})):,}", seconds(taken))
 
 
 def best(bench):

@@ -8,7 +8,17 @@
                 THEN regexp_replace(json, '"((?:[^"\\]|\\.)*)"|(-?\d[-+.\deE]*)', '"\1\2"', 'g')
             ELSE CAST(json AS VARCHAR)
         END AS as_written
-    FROM read_json_objects(
-        {{ file.sql }}, format = {{ form }}, compression = {{ file.compression }}, hive_partitioning = false
+    FROM (
+{% if within is defined %}
+        SELECT unnest(json_extract(json, {{ within }})) AS json
+{% elif keyed is defined %}
+        SELECT json_object('key', unnest(json_keys(json)), 'value', unnest(json_extract(json, '$.*'))) AS json
+{% else %}
+        SELECT json
+{% endif %}
+        FROM read_json_objects(
+            {{ file.sql }}, format = {{ form }}, compression = {{ file.compression }}, hive_partitioning = false,
+            maximum_object_size = {{ largest }}
+        )
     )
 )

@@ -51,7 +51,6 @@ def test_baskets_with_keys(load):
         ("a;b 1,5\nc;d 2,5\n", "--separator"),
         ("whole milk\nrye bread\n", "--separator"),
         ('"a,b"\n"b,c"\n', "--split ,"),
-        ("1 -1 2 -1 -2\n", "sequences"),
         (RAGGED + "Total,3\n", "line 4"),
         (RAGGED * 500 + 'a,"b\n', "line 1501"),
     ],

@@ -156,11 +156,16 @@ def test_labels_that_differ_in_case_are_pointed_out(load):
         (CLEAN, "--tid Order --item Product"),
         ("milk,tea\ntea\nmilk,jam,tea\n", "--layout baskets"),
         ("milk,brown bread,jam\n0,1,1\n1,0,0\n", "--layout matrix"),
-        ("class,age,sex\n1st,adult,male\n2nd,child,male\n", "--layout table"),
     ],
 )
-def test_an_unclear_file_gets_a_command(load, content, advice):
-    assert load.refusal(content).endswith(f"{advice} --replace")
+def test_a_bare_load_says_how_it_read_the_file(load, content, advice):
+    load(content)
+    assert load.report.guessed == advice
+
+
+def test_a_mistyped_column_is_never_guessed(load):
+    refusal = load.refusal(CLEAN, tid="Order", item="Prodcut")
+    assert "no column 'Prodcut'" in refusal and "--tid Order --item Product" in refusal
 
 
 def test_nothing_to_load(load):

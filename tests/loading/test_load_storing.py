@@ -112,7 +112,9 @@ def test_the_command_reads_stdin(tmp_path):
 def test_the_suggested_command_works(tmp_path):
     (tmp_path / "it's $x.csv").write_text("Order No,Product `id`\n1,\x1b[1ma\n")
     refused = command("load", "it's $x.csv", "--db", "d.duckdb", folder=tmp_path)
-    done = command(*shlex.split(refused.stderr.decode().partition("Perhaps: toolkit")[2]), folder=tmp_path)
+    done = command(
+        *shlex.split(refused.stderr.decode().partition("Perhaps: toolkit")[2].splitlines()[0]), folder=tmp_path
+    )
     assert (refused.returncode, done.returncode, done.stdout) == (1, 0, b"")
     assert b"layout lines" in done.stderr
     assert b"\x1b" not in done.stderr

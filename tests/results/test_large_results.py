@@ -46,7 +46,7 @@ def test_the_border_of_many_frequent_items():
         listed()
 
 
-def test_the_best_rules_of_a_result_with_billions_of_rules():
+def test_the_best_rules_of_a_result_with_hundreds_of_millions_of_rules():
     """Eighteen items that always go together. Only their pairs earn their place."""
     result = mined_then_limited([list(range(18)), list(range(100, 118))] * 200, min_count=200)
     assert len(result.find_rules(best=True, item=3)) == 2 * 17

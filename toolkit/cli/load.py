@@ -26,13 +26,18 @@ def load(
     append: Annotated[bool, option(_TABLE, None, "Add to the table if it exists.", "--append")] = False,
     memory_limit: Annotated[Text, option(_TABLE, "SIZE", "For writing it, such as 2GB.")] = None,
     layout: Annotated[
-        Layouts, option(_COLUMNS, None, "A row is an order line, a list of items, 0/1 marks, or a case's attributes.")
-    ] = Layouts.lines,
+        Layouts | None,
+        option(_COLUMNS, None, "A row is an order line, a list of items, 0/1 marks, or a case's attributes."),
+    ] = None,
     tid: Annotated[Texts, option(_COLUMNS, "COLUMN", "Names the basket; repeat for a composite key.")] = None,
-    item: Annotated[Text, option(_COLUMNS, "COLUMN", "Holds the item. In XML, an element path.")] = None,
+    item: Annotated[Text, option(_COLUMNS, "COLUMN", "Holds the item. In XML or JSON, a path.")] = None,
     split: Annotated[Text, option(_COLUMNS, "TEXT", "Split a cell into items at this text.")] = None,
     ignore: Annotated[Texts, option(_COLUMNS, "COLUMN", "Leave a column out; repeatable.")] = None,
     numbered: Annotated[bool, option(_COLUMNS, None, "No column is an id: number the rows.", "--numbered")] = False,
+    fill_down: Annotated[
+        Switch, option(_COLUMNS, None, "Whether a row with no key has the key above it.", "--fill-down/--no-fill-down")
+    ] = None,
+    present: Annotated[Text, option(_COLUMNS, "WORD", "In a matrix, the mark of an item that is present.")] = None,
     bins: Annotated[int | None, option(_COLUMNS, "N", "Bins for a table's numbers (4); 0 for none.")] = None,
     categorical: Annotated[Texts, option(_COLUMNS, "COLUMN", "Do not bin this column; repeatable.")] = None,
     format: Annotated[FileFormats | None, option(_FILE, None, "Default: by extension.")] = None,
@@ -62,6 +67,7 @@ def _summary(report: LoadReport) -> list[str]:
     files = f"{len(report.files):,} files, " if len(report.files) > 1 else ""
     facts = [
         ("Read as", f"{files}{report.format}, layout {report.layout}{separator}"),
+        *([("Guessed", report.guessed)] if report.guessed else []),
         ("Columns", ", ".join(f"{name} {kind}" for name, kind in report.columns.items())),
         ("A basket", "{" + ", ".join(report.sample) + "}"),
         *(("Left out", f"{what}: {count:,}") for what, count in report.left_out.items()),

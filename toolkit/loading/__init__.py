@@ -1,6 +1,7 @@
 """Files in, a basket table out.
 
 A format turns a file into a `FileTable`, a layout turns the sources into a `BasketPlan`, and `writer` writes it.
+Where the flags do not say how, `guessing` proposes them.
 """
 
 import os
@@ -25,7 +26,7 @@ def load(
     *,
     db: "Target",
     table: str = "baskets",
-    layout: Layout = "lines",
+    layout: Layout | None = None,
     tid: Columns = None,
     item: str | None = None,
     replace: bool = False,
@@ -33,6 +34,8 @@ def load(
     split: str | None = None,
     ignore: Columns = None,
     numbered: bool = False,
+    fill_down: bool | None = None,
+    present: str | None = None,
     bins: int | None = None,
     categorical: Columns = None,
     format: Format | None = None,

@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
 import duckdb
 
-from toolkit.common.errors import ToolkitError
+from toolkit.common.errors import ToolkitError, listing
 from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
 from toolkit.loading.request import Request
+
+if TYPE_CHECKING:
+    from toolkit.loading.guessing.sample import Guess
 
 TEXT = "text"  # the type of cells as people typed them: still to be trimmed, and perhaps numbers
 TEXTS = "text[]"
@@ -24,6 +27,17 @@ UNREADABLE = (duckdb.InvalidInputException, duckdb.IOException)  # how DuckDB gi
 
 Record = tuple[int, list[str]]  # the line on which a row starts, and its cells
 Records = Callable[[], Iterator[Record]]
+
+
+class UnclearColumns(ToolkitError):
+    """Neither the flags nor the default names say how a file holds its baskets. The load goes on to guess."""
+
+    def __init__(self, label: str, missing: str, names: Iterable[str], problem: str | None = None) -> None:
+        self.label, self.missing = label, missing
+        self.listed = f"Its columns are: {listing((name[:60] for name in names if name), 30)}."
+        if problem:
+            self.listed = f"Column {missing!r} {problem}. {self.listed}"
+        super().__init__(f"{label}: {self.listed}" if problem else f"{label} has no column {missing!r}. {self.listed}")
 
 
 class Column(NamedTuple):
@@ -68,12 +82,13 @@ class Attempt:
     hopeful: bool = False
     careful: bool = False
     stored_types: dict[str, str] = field(default_factory=dict)  # of the table that is appended to
+    guess: "Guess | None" = None  # that chose the flags, if the user did not
     left_out: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
-    def again(self, careful: bool = False) -> "Attempt":
+    def again(self, careful: bool = False, hopeful: bool = False) -> "Attempt":
         """The next attempt, without the findings of this one."""
-        return replace(self, hopeful=False, careful=careful, left_out=Counter(), notes=[])
+        return replace(self, hopeful=hopeful, careful=careful, left_out=Counter(), notes=[])
 
     def temporary(self) -> Path:
         return self.folder / uuid4().hex

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shlex
 import shutil
 import sys
 import zipfile
@@ -22,11 +23,12 @@ from toolkit.loading.request import Request
 _FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "parquet"),
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
-    **dict.fromkeys([".xlsx", ".xlsm"], "xlsx"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls"], "xlsx"),
     **dict.fromkeys([".xml", ".zip"], "xml"),
     ".arff": "arff",
 }
-_UNREAD = {".xls", ".xlsb", ".ods", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz", ".duckdb", ".pdf"}
+_UNREAD = {".xlsb", ".ods", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar", ".tgz", ".pdf"}
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # how a file of Excel 97 starts
 _MOST_EXPANSION, _ANY_EXPANSION_BELOW = 100, 50_000_000
 
 
@@ -66,7 +68,8 @@ class Input:
     def undecodable(self) -> ToolkitError:
         return ToolkitError(
             f"{self.label} is not {self.encoding or 'UTF-8'} text. Name its encoding: --encoding cp1252 "
-            'for a Western Windows file, --encoding utf-16 for Excel\'s "Unicode Text".'
+            'for a Western Windows file, --encoding utf-16 for Excel\'s "Unicode Text", gb18030 for Chinese, '
+            "cp932 for Japanese, cp1251 for Cyrillic."
         )
 
     def for_duckdb(self, copy: Path) -> "Input":
@@ -120,7 +123,11 @@ def find(request: Request, folder: Path) -> list[Input]:
         if path.resolve() in inputs:
             raise UsageError(f"{file} is given twice. Name each file once.")
         form = "xml" if path.is_dir() else request.format or _FORMATS.get(suffix, "csv")
-        inputs[path.resolve()] = Input(label, path, form, suffix, _is_gzip(path), request.encoding)
+        start = _first_bytes(path)
+        _check_is_no_database(label, start)
+        if suffix == ".xls" and not request.format and not start.startswith((b"PK", OLD_WORKBOOK)):
+            form = "csv"  # many programs export text under that name
+        inputs[path.resolve()] = Input(label, path, form, suffix, start.startswith(b"\x1f\x8b"), request.encoding)
     return list(inputs.values())
 
 
@@ -136,11 +143,22 @@ def _copied(file: str, copy: Path) -> Path:
     return copy
 
 
-def _is_gzip(path: Path) -> bool:
+def _first_bytes(path: Path) -> bytes:
     if path.is_dir():
-        return False
+        return b""
     with path.open("rb") as stream:
-        return stream.read(2) == b"\x1f\x8b"
+        return stream.read(16)
+
+
+def _check_is_no_database(label: str, start: bytes) -> None:
+    if start.startswith(b"SQLite format 3"):
+        raise ToolkitError(
+            f"{label} is a SQLite database. Export its table as CSV, and load that: docs/pipelines.md shows how."
+        )
+    if start[8:12] == b"DUCK" and b"\0" in start:
+        raise ToolkitError(
+            f"{label} is a DuckDB database, and needs no loading: toolkit mine --db {shlex.quote(label)}"
+        )
 
 
 @contextmanager

@@ -9,8 +9,7 @@ from toolkit.db.catalog import find_column
 from toolkit.db.database import column_of
 from toolkit.db.quoting import Sql, nested
 from toolkit.db.templates import render
-from toolkit.loading.attempt import TEXT, TEXTS, Attempt, Column, FileTable, malformed, tidy
-from toolkit.loading.inference.advice import unclear_columns
+from toolkit.loading.attempt import TEXT, TEXTS, Attempt, Column, FileTable, UnclearColumns, malformed, tidy
 
 _SAMPLE_ROWS = 1000
 
@@ -76,7 +75,7 @@ class Frame:
         """A column that every file has."""
         for source in self.sources:
             if not find_column(tidy(wanted), source.columns):
-                raise unclear_columns(self.attempt.request, source.label, wanted, list(source.columns))
+                raise UnclearColumns(source.label, wanted, source.columns)
         name = self.find(wanted) or wanted
         self._check_spelling(name)
         return name

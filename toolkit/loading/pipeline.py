@@ -4,6 +4,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import duckdb
 
@@ -16,9 +18,11 @@ from toolkit.db.connections import Connection, opened, plain_errors
 from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
-from toolkit.loading import files
-from toolkit.loading.attempt import UNREADABLE, Attempt
+from toolkit.loading import files, guessing, outcome
+from toolkit.loading.attempt import UNREADABLE, Attempt, UnclearColumns
 from toolkit.loading.frame import Frame
+from toolkit.loading.guessing import marks
+from toolkit.loading.inference.words import ABSENT
 from toolkit.loading.layouts import BasketPlan
 from toolkit.loading.report import LoadReport
 from toolkit.loading.request import Request, separator_name
@@ -26,6 +30,7 @@ from toolkit.loading.writer import TableWriter, any_item
 
 _SHOWN = 20  # items of the sample basket, and groups of similar labels
 _WIDE = 200  # columns
+_CHECKED_BYTES = 20_000_000  # a command is tried on a smaller file before it is advised
 
 
 class _Irregular(Exception):
@@ -38,19 +43,73 @@ def run(request: Request, progress: Listener | None) -> LoadReport:
         if isinstance(request.db, Connection):
             files.check_access(request.db, request.files)
         inputs = files.find(request, folder)
-        request = request.for_formats({file.format for file in inputs})
+        formats = {file.format for file in inputs}
+        settled = request.for_formats(formats)
         with opened(request.db, "create") as connection:
             db = Database(connection)
             joined = db.in_transaction()
-            hopeful = all(file.format == "csv" for file in inputs) and not joined
-            attempt = Attempt(request, _probe(private, db, request, folder), folder, joined, hopeful)
+            hopeful = formats == {"csv"} and not joined
+            attempt = Attempt(settled, _probe(private, db, request, folder), folder, joined, hopeful)
             try:
-                report = _load(db, attempt, inputs, log)
-            except _Irregular:
-                report = _load(db, attempt.again(), inputs, log)
+                if (
+                    formats == {"arff"}
+                    and request.layout is None
+                    and settled.layout == "table"
+                    and request.bins is None
+                    and not request.categorical
+                ):
+                    attempt = _as_matrix_if_marks(attempt, request, inputs)
+                report = _load_any(db, attempt, inputs, log)
+            except UnclearColumns as unclear:
+                report = _load_any(db, _guessed(attempt, request, inputs, unclear), inputs, log)
         if connection is not request.db:
             connection.close()
     return report
+
+
+def _load_any(db: Database, attempt: Attempt, inputs: list[files.Input], log: Log) -> LoadReport:
+    """Load hopefully, and again if a row was irregular."""
+    try:
+        return _load(Database(db.connection), attempt.again(hopeful=attempt.hopeful), inputs, log)
+    except _Irregular:
+        return _load(Database(db.connection), attempt.again(), inputs, log)
+
+
+def _format(file: files.Input) -> ModuleType:
+    return import_module(f"toolkit.loading.formats.{file.format}")
+
+
+def _guessed(attempt: Attempt, request: Request, inputs: list[files.Input], unclear: UnclearColumns) -> Attempt:
+    """The attempt with the flags that the first file's values call for."""
+    first, formats = inputs[0], {file.format for file in inputs}
+
+    def check(advised: Request) -> None:
+        if first.path.stat().st_size < _CHECKED_BYTES:
+            _understand(replace(attempt.again(), request=advised.for_formats(formats)), [first], Log())
+
+    if not unclear.label.startswith(first.label):
+        raise unclear
+    sample = _format(first).sample(replace(attempt.again(), request=request), first)
+    guess = guessing.choose(request, sample, unclear, check)
+    return replace(attempt, request=replace(request, **guess.flags).for_formats(formats), guess=guess)
+
+
+def _as_matrix_if_marks(attempt: Attempt, request: Request, inputs: list[files.Input]) -> Attempt:
+    """An ARFF file is a table, unless its attributes are marks: as items, their zeros would outnumber all else."""
+    sample = _format(inputs[0]).sample(attempt, inputs[0])
+    for guess in marks.matrix(sample):
+        says_absent = any(cell.lower() in ABSENT for column in sample.columns for cell in column.counts)
+        flags: dict[str, Any] = guess.flags | ({"tid": request.tid} if request.tid or request.numbered else {})
+        others = tuple(name for name in flags["ignore"] if name not in (*request.tid, *request.ignore))
+        flags["ignore"] = (*request.ignore, *others)
+        if guess.is_clear and not others:
+            return replace(attempt, request=replace(request, **flags), guess=guess._replace(flags=flags))
+        if guess.is_clear and says_absent:
+            raise ToolkitError(
+                f"Most attributes of {inputs[0].label} are marks, but not all.\n"
+                f"Perhaps: {request.command(**flags)}\nOr: {request.command(layout='table')}"
+            )
+    return attempt
 
 
 def _probe(private: Connection, db: Database, request: Request, folder: Path) -> Database:
@@ -83,7 +142,7 @@ def _understand(attempt: Attempt, inputs: list[files.Input], log: Log) -> tuple[
         sources = []
         for at, file in enumerate(inputs):
             log.announce(f"Reading {file.label}", at / len(inputs) if len(inputs) > 1 else None)
-            sources.append(import_module(f"toolkit.loading.formats.{file.format}").read(attempt, file))
+            sources.append(_format(file).read(attempt, file))
         frame = Frame(attempt, sources)
         with borrowed(attempt.probe.connection, **_quick_planning(attempt.probe, frame)):
             plan = import_module(f"toolkit.loading.layouts.{attempt.request.layout}").plan(frame)
@@ -121,11 +180,11 @@ def _report(db: Database, attempt: Attempt, frame: Frame, inputs: list[files.Inp
     if itemless:
         attempt.notes.append(f"{itemless:,} rows have no item. Their baskets still count.")
     separators = dict.fromkeys(separator_name(source.separator) for source in frame.sources if source.separator)
-    return LoadReport(
+    report = LoadReport(
         table=attempt.request.table,
         files=[file.label for file in inputs],
         format=", ".join(dict.fromkeys(file.format for file in inputs)),
-        layout=attempt.request.layout,
+        layout=str(attempt.request.layout),
         separator=", ".join(separators) or None,
         rows=rows,
         baskets=baskets,
@@ -136,3 +195,13 @@ def _report(db: Database, attempt: Attempt, frame: Frame, inputs: list[files.Inp
         similar_labels=[group for (group,) in db.rows(render("loading/similar_labels", items=items, most=_SHOWN))],
         notes=list(dict.fromkeys(attempt.notes)),
     )
+    signs, guess = " and ".join(outcome.doubts(db, report, items)), attempt.guess
+    flags = guess and replace(Request((), None), **guess.flags).flags()
+    if guess and signs:
+        raise ToolkitError(
+            f"The likeliest reading of {frame.label} is {flags}, but then {signs}. Name the --tid and --item "
+            f"columns, or the --layout.\nIf it is right after all: {attempt.request.command()}"
+        )
+    notes = [*(guess.notes if guess else ()), *report.notes, *outcome.returns(db, report, written)]
+    notes += [f"This looks wrong: {signs}. Check --layout, --tid, --item and --split."] if signs else []
+    return replace(report, notes=notes, guessed=flags)

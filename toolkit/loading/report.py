@@ -20,3 +20,4 @@ class LoadReport:
     left_out: dict[str, int]  # what -> how many
     similar_labels: list[list[str]]  # groups that differ only in case, spacing or style of punctuation
     notes: list[str]
+    guessed: str | None = None  # the flags that repeat a reading which was guessed

@@ -20,6 +20,8 @@ _CHOICES = {"layout": Layout, "format": Format, "decimal": DecimalMark, "dates":
 _FOR_LAYOUTS = {
     "item": ("lines", "baskets"),
     "split": ("lines", "baskets"),
+    "fill_down": ("lines",),
+    "present": ("matrix",),
     "bins": ("table",),
     "categorical": ("table",),
 }
@@ -28,6 +30,7 @@ _FOR_FORMATS = {
     "header": ("csv", "xlsx"),
     "totals": ("csv", "xlsx"),
     "skip": ("csv", "xlsx"),
+    "fill_down": ("csv", "xlsx"),
     "sheet": ("xlsx",),
     "encoding": ("csv", "json", "arff", "xml"),
 }
@@ -40,7 +43,7 @@ class Request:
     files: tuple[str, ...]
     db: Any
     table: str = "baskets"
-    layout: str = "lines"
+    layout: str | None = None
     tid: tuple[str, ...] = ()
     item: str | None = None
     replace: bool = False
@@ -48,6 +51,8 @@ class Request:
     split: str | None = None
     ignore: tuple[str, ...] = ()
     numbered: bool = False
+    fill_down: bool | None = None
+    present: str | None = None
     bins: int | None = None
     categorical: tuple[str, ...] = ()
     format: str | None = None
@@ -81,7 +86,9 @@ class Request:
         for option, choices in _CHOICES.items():
             if (value := getattr(self, option)) is not None:
                 choice(option, value, get_args(choices))
-        self._check_fit(_FOR_LAYOUTS, "layout", {self.layout} | ({"table"} if self.is_bare else set()))
+        self._check_fit(
+            _FOR_LAYOUTS, "layout", {self.layout or "lines"} | ({"table", "matrix"} if self.is_bare else set())
+        )
         for option, count in (("bins", self.bins), ("skip", self.skip)):
             if count is not None:
                 whole_number(option, count, 0, 1_000_000)
@@ -99,33 +106,38 @@ class Request:
     @property
     def is_bare(self) -> bool:
         """Nothing is said about the layout, so a format that implies one may choose it."""
-        return self.layout == "lines" and self.item is None and self.split is None
+        return self.layout in (None, "lines") and self.item is None and self.split is None
 
     def for_formats(self, formats: set[str]) -> "Request":
         """The request as it holds for these formats."""
-        request = replace(self, layout="table") if formats == {"arff"} and self.is_bare else self
+        implied = "table" if formats == {"arff"} else None
+        implied = "matrix" if self.present is not None else implied
+        request = replace(self, layout=(self.is_bare and implied) or self.layout or "lines")
         request._check_fit(_FOR_FORMATS, "format", formats)
-        request._check_fit(_FOR_LAYOUTS, "layout", {request.layout})
+        request._check_fit(_FOR_LAYOUTS, "layout", {str(request.layout)})
         return request
 
     def _check_fit(self, applies: dict[str, Any], what: str, chosen: set[str]) -> None:
         for option, kinds in applies.items():
             if getattr(self, option) not in (None, ()) and chosen.isdisjoint(kinds):
-                _refuse(f"--{option} applies only to the {what} {' or '.join(kinds)}.")
+                _refuse(f"{flag(option)} applies only to the {what} {' or '.join(kinds)}.")
 
     def command(self, **changes: Any) -> str:
         """This load as a shell command, with some options changed."""
-        request = replace(self, **changes)
         files = [f"./{file}" if file.startswith("-") and file != "-" else file for file in self.files]
-        words = ["toolkit", "load", *(files if len(files) <= 5 else ["FILE..."])]
-        for option in fields(self)[1:]:
-            value, word = getattr(request, option.name), flag(option.name)
-            if option.name == "db":
-                words += [word, os.fspath(value) if isinstance(value, str | os.PathLike) else "DB"]
-            elif value == option.default:
+        db = os.fspath(self.db) if isinstance(self.db, str | os.PathLike) else "DB"
+        words = shlex.join(["toolkit", "load", *(files if len(files) <= 5 else ["FILE..."]), "--db", db])
+        return f"{words} {replace(self, **changes).flags()}".rstrip()
+
+    def flags(self) -> str:
+        """The options that are not at their defaults."""
+        words = []
+        for option in fields(self)[2:]:
+            value, word = getattr(self, option.name), flag(option.name)
+            if value == option.default or (option.name, value) == ("layout", "lines"):
                 continue
-            elif isinstance(value, bool):
-                words.append(word if value else f"--no-{option.name}")
+            if isinstance(value, bool):
+                words.append(word if value else flag(f"no_{option.name}"))
             elif option.name == "separator":
                 words += [word, separator_name(value)]
             else:

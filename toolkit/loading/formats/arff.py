@@ -7,6 +7,7 @@ from typing import NamedTuple
 from toolkit.common.errors import ToolkitError
 from toolkit.loading.attempt import Attempt, Column, FileTable, Record, cell, distinct_names, malformed, tidy
 from toolkit.loading.files import Input
+from toolkit.loading.guessing.sample import Sample, first_rows
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s{{}},%'"][^\s{{}},%]*+|\S""")
@@ -32,6 +33,12 @@ def read(attempt: Attempt, file: Input) -> FileTable:
     names = distinct_names(tidy(attribute.name) for attribute in attributes)
     columns = {name: Column(cell(at), nominal=not attributes[at].is_numeric) for at, name in enumerate(names)}
     return FileTable(file.label, table, columns, lambda: _records(file, []))
+
+
+def sample(attempt: Attempt, file: Input) -> Sample:
+    attributes: list[_Attribute] = []
+    rows = [cells for _, cells in first_rows(_records(file, attributes))]
+    return Sample.of(distinct_names(tidy(attribute.name) for attribute in attributes), rows)
 
 
 def _records(file: Input, attributes: list[_Attribute]) -> Iterator[Record]:
@@ -71,6 +78,8 @@ def _unquoted(token: str) -> str:
 def _declare(tokens: list[str], attributes: list[_Attribute]) -> bool:
     """Take in one line of the header. True if the data starts after it."""
     keyword, *rest = tokens
+    if rest[1:2] == [","]:  # Weka takes a comma for a space
+        del rest[1]
     if keyword.lower() == "@relation":
         return False
     if keyword.lower() == "@data" and attributes and not rest:

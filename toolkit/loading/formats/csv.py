@@ -4,37 +4,67 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from toolkit.common.errors import ToolkitError
 from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
 from toolkit.loading.attempt import LONGEST_ROW, UNREADABLE, Attempt, FileTable, Record, malformed, too_long
 from toolkit.loading.files import Input
+from toolkit.loading.guessing.sample import Sample, first_rows
 from toolkit.loading.inference import grid
 from toolkit.loading.inference.basket_rows import find_columns
 from toolkit.loading.request import Request, separator_name
 
 _CANDIDATES = ",;\t|"
 _DIRECTIVES = ("@ITEM=", "@CONVERTED_FROM", "@RELATION", "@ATTRIBUTE", "```")
+_SPMF_LINE = re.compile(r"(?:[\d \t]|(?<= )-[12](?!\d)|<\d+>)+(:-?[\d.]+:[-\d. ]+)?\n?")
+_SPMF_EXTRAS = re.compile(r" -[12]\b|<\d+>|:.*")  # the separators of a sequence, its times, and utilities
+_ORANGE_COUNTS = re.compile(r"[^,=]+= *0+(\.0*)? *(?=,|$)|= *[\d.]+ *(?=,|$)")  # an item with a count of 0, or a count
 _SPMF_COMMENTS = ("#", "%", "@", "```")
 
 
 def read(attempt: Attempt, file: Input) -> FileTable:
-    file = file.for_duckdb(attempt.temporary())
-    request = attempt.request
+    with _opened(attempt, file) as (attempt, file, start):
+        return (_basket_file if attempt.request.layout == "baskets" else _table_file)(attempt, file, start)
+
+
+def sample(attempt: Attempt, file: Input) -> Sample:
+    with _opened(attempt, file) as (attempt, file, start):
+        request, basket_rows = attempt.request, []
+        separator = request.separator or _table_separator(replace(request, layout="table", tid=()), file, start)
+        if (
+            not request.separator
+            and not any(separator in line for line in start)
+            and file.suffix not in (".csv", ".tsv")
+        ):
+            separator = " "
+        with suppress(_UnclearSeparator):
+            basket_rows = first_rows(
+                grid.content(_basket_lines(request, file, start).records(strict=False), request.skip)
+            )
+        rows = first_rows(grid.content(_records(file.label, _lines(file), separator, strict=False), request.skip))
+        found = Sample.of_grid(request, [] if _is_decorated(file, start) else rows, basket_rows)
+        found.flags |= {"separator": " "} if separator == " " else {}
+        return found
+
+
+@contextmanager
+def _opened(attempt: Attempt, file: Input) -> Iterator[tuple[Attempt, Input, list[str]]]:
+    """The attempt with what the file says of itself, the file in UTF-8, and its first lines."""
+    file, request = file.for_duckdb(attempt.temporary()), attempt.request
     start = list(islice((line for line in _lines(file) if not line.startswith(_DIRECTIVES)), grid.HEAD_ROWS))
     if "".join(start[:3]).count("\0") * 10 > len("".join(start[:3])):
         raise file.undecodable()
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\s]*', "".join(start[:1])):  # Excel's note to itself
         request = replace(request, separator=request.separator or hint[1], skip=request.skip or 1)
-    reader = _basket_file if request.layout == "baskets" else _table_file
     limit = csv.field_size_limit(LONGEST_ROW)
     try:
-        return reader(replace(attempt, request=request), file, start)
+        yield replace(attempt, request=request), file, start
     finally:
         csv.field_size_limit(limit)
 
@@ -80,7 +110,7 @@ def _table_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
     # DuckDB counts rows where we count lines.
     differs = any("\n" in "".join(cells) for line, cells in rows if line <= header.line)
     differs |= any(line.count('"') % 2 for line in start[: header.line])
-    quick = not differs and separator != " " and _duckdb_reads(attempt, table)
+    quick = not differs and not header.fill_down and separator != " " and _duckdb_reads(attempt, table)
     source = grid.source(attempt, file.label, lambda: _records(file.label, _lines(file), separator), header, not quick)
     source.separator = separator
     if quick:
@@ -104,21 +134,48 @@ def _table_separator(request: Request, file: Input, start: list[str]) -> str:
     return max(_CANDIDATES + (" " if wanted else ""), key=merit)
 
 
-def _basket_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
-    request = attempt.request
+class _UnclearSeparator(ToolkitError):
+    pass
+
+
+class _BasketLines(NamedTuple):
+    """How the lines of a basket file are read."""
+
+    file: Input
+    separator: str
+    comments: tuple[str, ...]
+    extras: re.Pattern[str] | None  # what a line holds besides its items
+
+    def records(self, strict: bool = True) -> Iterator[Record]:
+        lines = ("\n" if line.startswith(self.comments) else line for line in _lines(self.file))
+        bare = map(partial(self.extras.sub, ""), lines) if self.extras else lines
+        return _records(self.file.label, bare, self.separator, strict)
+
+
+def _is_decorated(file: Input, start: list[str]) -> bool:
+    """Whether the lines are in a form that only files of baskets have."""
+    plain = [line for line in start if line.strip() and not line.startswith(_SPMF_COMMENTS)]
+    is_spmf = bool(plain) and all(map(_SPMF_LINE.fullmatch, plain))
+    return file.suffix == ".basket" or (
+        is_spmf and any(map(_SPMF_EXTRAS.search, plain)) and any(" " in line for line in plain)
+    )
+
+
+def _basket_lines(request: Request, file: Input, start: list[str]) -> _BasketLines:
     data = [line for line in start[request.skip or 0 :] if line.strip()]
     plain = [line for line in data if not line.startswith(_SPMF_COMMENTS)]
-    if any(re.search(r"\d -1 -2\s*$|^[\d ]+:\d+:[\d ]+$", line) for line in plain[:5]):
-        raise ToolkitError(f"{file.label} holds SPMF sequences or utilities. Convert it to a transaction file.")
-    is_spmf = bool(plain) and all(re.fullmatch(r"[\d \t]+\n?", line) for line in plain)
+    is_spmf = bool(plain) and all(map(_SPMF_LINE.fullmatch, plain))
     separator = request.separator or (" " if is_spmf else _basket_separator(request, file, data))
-    comments = _SPMF_COMMENTS if is_spmf and separator == " " else _DIRECTIVES
+    extras = (_SPMF_EXTRAS if is_spmf else _ORANGE_COUNTS) if _is_decorated(file, data) else None
+    return _BasketLines(file, separator, _SPMF_COMMENTS if is_spmf and separator == " " else _DIRECTIVES, extras)
 
-    def records(strict: bool = True) -> Iterator[Record]:
-        lines = ("\n" if line.startswith(comments) else line for line in _lines(file))
-        return _records(file.label, lines, separator, strict)
 
-    shape = find_columns(attempt, file.label, grid.head(records(strict=False), request))
+def _basket_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
+    lines = _basket_lines(attempt.request, file, start)
+    _, separator, comments, extras = lines
+    if extras is _SPMF_EXTRAS:
+        attempt.notes.append("A line is one basket. SPMF's separators, times and utilities are left out.")
+    shape = find_columns(attempt, file.label, grid.head(lines.records(strict=False), attempt.request))
     table = render(
         "loading/read_basket_lines",
         file=file,
@@ -127,9 +184,9 @@ def _basket_file(attempt: Attempt, file: Input, start: list[str]) -> FileTable:
         spaces=separator == " ",
         marks=literal(sorted({ord(comment[0]) for comment in comments})),
     )
-    if not separator.isascii() or '"' in "".join(start) or not _duckdb_reads(attempt, table):
+    if extras or not separator.isascii() or '"' in "".join(start) or not _duckdb_reads(attempt, table):
         names = _item_names(attempt, file, comments)
-        rows = grid.content(records(), shape.line)
+        rows = grid.content(lines.records(), shape.line)
         named = ((line, [names.get(text.strip(), text) for text in cells]) for line, cells in rows)
         table = attempt.spool(file.label, named if names else rows)
     return FileTable(file.label, table, shape.columns, separator=separator)
@@ -149,7 +206,7 @@ def _basket_separator(request: Request, file: Input, lines: list[str]) -> str:
         best, rival = " ", best
     elif fewer * 2 <= most:
         return best
-    raise ToolkitError(
+    raise _UnclearSeparator(
         f"{file.label}: the separator could be a {separator_name(best)} or a {separator_name(rival)}. "
         f"Name it: {request.command(separator=best)}"
     )

@@ -11,7 +11,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from toolkit.common.errors import ToolkitError, listing
 from toolkit.db.catalog import find_column
 from toolkit.loading.attempt import Attempt, FileTable, Record
-from toolkit.loading.files import Input, archive
+from toolkit.loading.files import OLD_WORKBOOK, Input, archive
+from toolkit.loading.guessing.sample import Sample, first_rows
 from toolkit.loading.inference import grid
 from toolkit.loading.inference.basket_rows import find_columns
 
@@ -23,13 +24,7 @@ _UNCOMPUTED = re.compile(
 
 
 def read(attempt: Attempt, file: Input) -> FileTable:
-    with archive(file) as parts:
-        _check_extent(file, parts)
-    try:
-        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
-            sheet = _chosen_sheet(attempt, file, workbook)
-    except CalamineError as error:
-        raise ToolkitError(f"{file.label} is not a readable workbook ({error}). Save it again.") from None
+    sheet = _sheet(attempt, file)
     label, records = f"{file.label}, sheet {sheet.name!r}", partial(_records, sheet)
     rows = grid.head(records(), attempt.request)
     if attempt.request.layout == "baskets":
@@ -38,11 +33,39 @@ def read(attempt: Attempt, file: Input) -> FileTable:
         return FileTable(label, attempt.spool(label, grid.content(records(), shape.line)), shape.columns)
     header = grid.find_header(attempt, label, rows)
     _check_formulas(attempt, file, sheet, header)
+    width = len(header.names)
+    if sheet.width > width and attempt.request.layout == "lines":
+        beside = (cells[width:] for _, cells in grid.content(records(), header.line))
+        attempt.left_out["cells to the right of the header"] += sum(len(grid.filled(cells)) for cells in beside)
+        return grid.source(attempt, label, lambda: ((line, cells[:width]) for line, cells in records()), header)
     return grid.source(attempt, label, records, header)
+
+
+def sample(attempt: Attempt, file: Input) -> Sample:
+    rows = first_rows(grid.content(_records(_sheet(attempt, file)), attempt.request.skip))
+    return Sample.of_grid(attempt.request, rows, rows)
+
+
+def _is_old(file: Input) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(len(OLD_WORKBOOK)) == OLD_WORKBOOK
+
+
+def _sheet(attempt: Attempt, file: Input) -> CalamineSheet:
+    if not _is_old(file):  # whose sheets are small
+        with archive(file) as parts:
+            _check_extent(file, parts)
+    try:
+        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+            return _chosen_sheet(attempt, file, workbook)
+    except CalamineError as error:
+        raise ToolkitError(f"{file.label} is not a readable workbook ({error}). Save it again.") from None
 
 
 def _check_formulas(attempt: Attempt, file: Input, sheet: CalamineSheet, header: grid.Header) -> None:
     """Refuse data that only a spreadsheet could work out: programs often save a formula without its value."""
+    if _is_old(file):
+        return
     with archive(file) as parts:
         cells = _UNCOMPUTED.findall(_sheet_xml(parts, sheet.name))
     if not cells:

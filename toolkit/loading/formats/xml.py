@@ -12,7 +12,7 @@ from toolkit.common.errors import ToolkitError, UsageError, listing
 from toolkit.loading.attempt import Attempt, Column, FileTable, Record, cell, malformed, tidy
 from toolkit.loading.files import Input, archive
 from toolkit.loading.formats.element_paths import Collector, ElementPath
-from toolkit.loading.inference.advice import ID_NAME
+from toolkit.loading.inference.words import ID_NAME
 from toolkit.loading.request import Request
 
 _CHUNK = 1 << 20

@@ -9,8 +9,8 @@ from toolkit.common.errors import ToolkitError, UsageError, listing
 from toolkit.db.catalog import find_column
 from toolkit.db.quoting import Sql
 from toolkit.loading.attempt import TEXTS, Attempt, Column, Record, cell, malformed, tidy
-from toolkit.loading.inference.advice import ID_NAME
 from toolkit.loading.inference.grid import TOTAL, check_only_titles_above, filled, row_naming
+from toolkit.loading.inference.words import ID_NAME
 
 _ITEMS_NAME = re.compile(r"(?i)(item|product|article|sku)(s|\(s\))?([ _]?(list|names?))?")
 _SERIES_WORD = re.compile(r"(?i)(items?|products?|prod|article|sku|col|column|field|var|unnamed:|[vx])?[ _.#-]*")
@@ -86,6 +86,12 @@ def _header_place(attempt: Attempt, label: str, rows: list[Record]) -> int | Non
         if len(filled(cells)) > 2:
             break
     return None
+
+
+def is_known_header(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether a first row is left out as a header with no flag."""
+    stem = _series_stem(cells, rows)
+    return _names_the_items(cells, rows) or (stem is not None and bool(_SERIES_WORD.fullmatch(stem)))
 
 
 def _names_the_items(cells: list[str], rows: list[list[str]]) -> bool:

@@ -1,15 +1,26 @@
 """Finds the table in rows that were laid out for people: a CSV file or a sheet."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from toolkit.common.errors import ToolkitError
 from toolkit.db.catalog import find_column
-from toolkit.loading.attempt import Attempt, Column, FileTable, Record, Records, cell, distinct_names, malformed, tidy
-from toolkit.loading.inference.advice import ABSENT, PRESENT, unclear_columns
+from toolkit.loading.attempt import (
+    Attempt,
+    Column,
+    FileTable,
+    Record,
+    Records,
+    UnclearColumns,
+    cell,
+    distinct_names,
+    malformed,
+    tidy,
+)
 from toolkit.loading.inference.readings import MISSING
+from toolkit.loading.inference.words import ABSENT, PRESENT
 from toolkit.loading.request import Request
 
 HEAD_ROWS = 1000
@@ -22,6 +33,7 @@ _MOST_TITLE_ROWS = 50
 class Header(NamedTuple):
     names: list[str]  # "" where a column has none
     line: int  # the data starts below it
+    fill_down: tuple[int, ...] = ()  # the places of keys that stand only on a basket's first line
 
 
 def filled(cells: Iterable[str]) -> list[str]:
@@ -45,10 +57,14 @@ def wanted_columns(request: Request) -> list[str]:
     return [*keys, request.item or "item"]
 
 
+def column_names(cells: Iterable[str]) -> list[str]:
+    return distinct_names(tidy(name) or f"column{at + 1}" for at, name in enumerate(cells))
+
+
 def row_naming(wanted: list[str], rows: list[Record]) -> int | None:
     """The place of the first row that holds all the names."""
     for at, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if wanted and all(find_column(tidy(name), map(tidy, cells)) for name in wanted):
+        if wanted and all(find_column(tidy(name), column_names(cells)) for name in wanted):
             return at
     return None
 
@@ -58,14 +74,15 @@ def find_header(attempt: Attempt, label: str, rows: list[Record]) -> Header:
     if not rows:
         raise ToolkitError(f"{label} is empty. Check the export that made it.")
     if request.header is False:
-        return Header([str(at + 1) for at in range(len(rows[0][1]))], rows[0][0] - 1)
+        names = [str(at + 1) for at in range(len(rows[0][1]))]
+        return Header(names, rows[0][0] - 1, _keys_to_fill(attempt, names, rows))
     at = row_naming(wanted, rows)
     if at is None:
-        at = 0 if request.skip is not None else _titles(rows)
+        at = 0 if request.skip is not None else titles(rows)
         names = [tidy(name) for name in rows[at][1]]
         for name in wanted:
-            if not find_column(tidy(name), names):
-                raise unclear_columns(request, label, name, names, [cells for _, cells in rows[at + 1 :]])
+            if not find_column(tidy(name), column_names(names)):
+                raise UnclearColumns(label, name, names)
         if request.header is None:
             _check_is_header(label, rows[at], rows[at + 1 :])
     check_only_titles_above(request, label, rows, at)
@@ -77,10 +94,33 @@ def find_header(attempt: Attempt, label: str, rows: list[Record]) -> Header:
     for name in wanted if request.layout == "lines" else named:
         if named.count(tidy(name).casefold()) > 1:
             raise malformed(label, line, f"two columns are named {name!r}. Rename one, or give --skip.")
-    if _is_units(request, names, rows[at + 1 :]):
+    if is_units(request, names, rows[at + 1 :]):
         attempt.left_out["rows of units"] += 1
         line = rows[at + 1][0]
-    return Header(names, line)
+    return Header(names, line, _keys_to_fill(attempt, names, list(content(rows, line))))
+
+
+def is_key_on_first_lines(keys: Sequence[str]) -> bool:
+    """Whether a column has each of its values once, and blanks below many of them."""
+    given = list(filter(None, keys))
+    followed = sum(bool(key) and not below for key, below in pairwise(keys))
+    return followed > 1 and bool(keys[0]) and len(set(given)) == len(given) <= 5 * followed
+
+
+def filled_down(keys: Iterable[str]) -> list[str]:
+    above = ""
+    return [above := key or above for key in keys]
+
+
+def _keys_to_fill(attempt: Attempt, names: list[str], rows: list[Record]) -> tuple[int, ...]:
+    request = attempt.request
+    keys = [find_column(tidy(key), names) for key in request.tid or ["tid"]] if request.layout == "lines" else []
+    places = tuple(names.index(key) for key in keys if key)
+    values = ["".join(filled(cells[at] for at in places if at < len(cells))) for _, cells in rows]
+    if request.fill_down is None and is_key_on_first_lines(values):
+        attempt.notes.append("A row with no key belongs to the basket above it. If it does not, give --no-fill-down.")
+        return places
+    return places if request.fill_down else ()
 
 
 def check_only_titles_above(request: Request, label: str, rows: list[Record], header: int) -> None:
@@ -98,18 +138,20 @@ def check_only_titles_above(request: Request, label: str, rows: list[Record], he
             )
 
 
-def _titles(rows: list[Record]) -> int:
+def titles(rows: list[Record]) -> int:
     """How many rows are titles or export details: a cell or two, above rows with more."""
     usual = sorted(len(filled(cells)) for _, cells in rows)[len(rows) // 2]
     for at, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
         texts = filled(cells)
-        count = len(texts) + (len(texts) > 1 and not cells[0].strip())  # an index column has no name
+        count = len(texts) + (
+            (len(texts) > 1 or len(cells) == 2) and not cells[0].strip()
+        )  # an index column has no name
         if count > 2 or (count >= usual and not texts[0].endswith(":")):
             return at
     return 0
 
 
-def _is_units(request: Request, names: list[str], rows: list[Record]) -> bool:
+def is_units(request: Request, names: list[str], rows: list[Record]) -> bool:
     """Whether the first row has only short words such as kg or $, each above a column of numbers."""
     if len(rows) < 3:
         return False
@@ -141,7 +183,7 @@ def _check_is_header(label: str, first: Record, rows: list[Record]) -> None:
 
 def body(label: str, records: Iterable[Record], header: Header, totals: bool) -> Iterator[Record]:
     """The data rows, each checked to be as wide as the header."""
-    width = len(header.names)
+    width, above = len(header.names), [""] * len(header.names)
     for line, cells in content(records, header.line):
         if len(cells) != width and (filled(cells[width:]) or (len(cells) < width and not (totals and is_total(cells)))):
             raise malformed(
@@ -150,6 +192,10 @@ def body(label: str, records: Iterable[Record], header: Header, totals: bool) ->
                 f"expected {width} cells, found {len(cells)}. Mend the row, or quote a value that "
                 "holds the separator. For a basket on each line, give --layout baskets.",
             )
+        if header.fill_down and len(cells) >= width and not (totals and is_total(cells)):
+            if not filled(cells[at] for at in header.fill_down):
+                cells = [above[at] if at in header.fill_down else text for at, text in enumerate(cells)]
+            above = cells
         yield line, cells if len(cells) >= width else filled(cells)[:1]  # a short row of totals has no item
 
 
@@ -162,7 +208,7 @@ def source(attempt: Attempt, label: str, records: Records, header: Header, spool
     """The table below the header. Unless `spooled`, the caller fills in how to read it."""
     if len(header.names) > MOST_COLUMNS:
         raise malformed(label, header.line, f"over {MOST_COLUMNS:,} columns. Export a row for each item.")
-    names = distinct_names(name or f"column{at + 1}" for at, name in enumerate(header.names))
+    names = column_names(header.names)
     columns = {name: Column(cell(at), named=bool(header.names[at])) for at, name in enumerate(names)}
     table = attempt.spool(label, body(label, records(), header, attempt.request.totals is not False) if spooled else ())
     return FileTable(label, table, columns, lambda: content(records(), header.line), is_grid=True)

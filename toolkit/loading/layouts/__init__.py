@@ -6,8 +6,8 @@ from toolkit.common.errors import ToolkitError, listing
 from toolkit.db.quoting import Sql
 from toolkit.loading.attempt import Column
 from toolkit.loading.frame import Frame
-from toolkit.loading.inference.advice import ID_NAME
 from toolkit.loading.inference.survey import ColumnSurvey
+from toolkit.loading.inference.words import ID_NAME
 
 
 @dataclass

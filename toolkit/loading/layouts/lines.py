@@ -3,8 +3,10 @@
 from toolkit.common.errors import ToolkitError, UsageError
 from toolkit.db.catalog import find_column
 from toolkit.db.quoting import Sql, literal
-from toolkit.loading.attempt import TEXT, TEXTS, Column
+from toolkit.db.templates import render
+from toolkit.loading.attempt import TEXT, TEXTS, Column, UnclearColumns
 from toolkit.loading.frame import Frame, cleaned
+from toolkit.loading.inference import cells
 from toolkit.loading.inference.survey import survey
 from toolkit.loading.layouts import BasketPlan
 
@@ -46,10 +48,19 @@ def plan_with(frame: Frame, name: str, ignored: list[str]) -> BasketPlan:
 def _items(frame: Frame, name: str) -> Column:
     column, mark = frame.columns[name], frame.attempt.request.split
     if column.type == "JSON" or column.type.startswith(("STRUCT", "MAP")) or column.type.endswith("][]"):
-        raise ToolkitError(
-            f"{frame.label}: {name!r} holds nested records, where an item is a plain value. "
-            "Export a list of plain values, or a row for each item."
-        )
+        raise UnclearColumns(frame.label, name, frame.columns, "holds nested records, where an item is a plain value")
+    if column.type in (TEXT, "VARCHAR") and mark in (None, ","):
+        some = frame.sample[name]
+        if cells.are_lists(some):
+            return Column(render("loading/list_cell", cell=cleaned(column), element=literal(cells.ELEMENT)), TEXTS)
+        request = frame.attempt.request
+        if (
+            request.is_bare
+            and not request.tid
+            and len(set(keys := frame.sample.get(frame.find("tid") or "", []))) == len(keys)
+            and cells.joining_mark(some)
+        ):
+            raise UnclearColumns(frame.label, name, frame.columns, "seems to hold several items in a cell")
     if mark is None:
         return column
     if column.type not in (TEXT, TEXTS, "VARCHAR"):

@@ -26,7 +26,8 @@ def plan(frame: Frame) -> BasketPlan:
     for name in with_names(frame, names, found):
         number = _number(frame, found, name, bins) if name in open_to_bins else None
         value = _binned(frame, found, name, number, bins) if number else cleaned(frame.columns[name])
-        items.append(Sql(f"{literal(name + '=')} || CAST({value} AS VARCHAR)"))
+        text = f"CAST({value} AS VARCHAR)" if frame.columns[name].nominal else f"nullif(CAST({value} AS VARCHAR), '?')"
+        items.append(Sql(f"{literal(name + '=')} || {text}"))
     return BasketPlan(
         found.rows, {key: frame.columns[key] for key in keys}, Column(Sql(f"[{commas(items)}]"), "VARCHAR[]")
     )
