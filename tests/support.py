@@ -1,9 +1,11 @@
 """What the tests share."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -36,6 +38,14 @@ def old_python():
 def mine(source=None, **options):
     """On one connection, which saves making the views each time. A result holds until the next call."""
     return toolkit.mine(source, **{"db": _shared} | options)
+
+
+@contextmanager
+def refused(kind, match):
+    """Expects an error whose message, as the command line words it, has the pattern."""
+    with pytest.raises(kind) as caught:
+        yield caught
+    assert re.search(match, message := getattr(caught.value, "with_flags", str(caught.value))), message
 
 
 def parse(text):

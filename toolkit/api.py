@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from toolkit.common.errors import UsageError
 from toolkit.common.progress import Listener, Log
 from toolkit.db.borrowed_settings import borrowed
-from toolkit.db.connections import Target, opened
+from toolkit.db.connections import Connection, Target, local_path, opened, private_reader, unwrapped
 from toolkit.db.database import Database
+from toolkit.db.templates import render
 from toolkit.miners import local, memory
 from toolkit.miners import spark as on_spark
 from toolkit.miners.settings import Keep, Settings
 from toolkit.result import Result
+from toolkit.results import results_file
 from toolkit.storage.writer import RunWriter
 
 Share = float | str | Fraction  # such as 0.01, "1%" or "1/6"
@@ -60,32 +63,51 @@ def mine(
     memory_limit: str | int | None = None,
     max_itemsets: int | None = None,
     schema: str = "mined",
+    output: str | PathLike[str] | None = None,
     show_sql: bool = False,
     progress: Listener | None = None,
 ) -> Result:
     """Find the frequent itemsets of `source`, and store them with their views in `db`.
 
-    `source` is a table name, a DuckDB relation, a pandas, Polars or Spark DataFrame, an Arrow table or a
-    list of baskets. By default it is the table `baskets`, else the only table with the right columns.
+    `source` is a table name, a DuckDB relation, a pandas, Polars or Spark DataFrame, an Arrow table, a
+    one-hot frame or matrix, or a list of baskets. By default it is the table `baskets`, else the only one that fits.
     `db` is a connection, a path, or None for memory. The other keywords are the flags of `toolkit mine`.
 
     >>> mine([["bread", "milk"], ["bread"]], min_count=2).itemsets.select("label, count").fetchall()
     [('{bread}', 2)]
     """
-    options = {key: value for key, value in locals().items() if key not in ("source", "db", "table", "progress")}
+    options = {
+        key: value for key, value in locals().items() if key not in ("source", "db", "table", "output", "progress")
+    }
     if source is not None and table is not None:
         raise UsageError("Give a source or table=, not both.")
     source = table if source is None else source
     settings, log = Settings.parse(on_spark.implied(source, options)), Log(progress)
+    db, file = unwrapped(db), local_path(output)
+    if output is None:
+        in_db = not settings.query and not settings.spark and isinstance(source, str | None)
+        with opened(db, "write" if in_db else "create") as connection:
+            script = _run(connection, source, settings, log, None)
+            return Result(connection, settings.schema, owned=connection is not db, script=script)
+    if settings.show_sql or not file:
+        raise UsageError("--output needs a file, and does not go with --show-sql, whose script writes where it runs.")
+    with opened(db, "read") as connection:
+        with results_file.drafted(connection, file, settings.schema) as draft:
+            _run(connection, source, settings, log, draft)
+        if connection is not db:
+            connection.close()
+        return Result(private_reader(file), settings.schema, owned=True)
+
+
+def _run(connection: Connection, source: Any, settings: Settings, log: Log, home: str | None) -> list[str] | None:
+    """Mine and publish, in the current database or an attached `home`. Returns the script, if one was asked for."""
     started_at, began = datetime.now(UTC).replace(tzinfo=None), time.perf_counter()
-    in_db = not settings.query and not settings.spark and isinstance(source, str | None)
-    with opened(db, "write" if in_db else "create") as connection:
-        database, budget = Database(connection, trace=settings.show_sql), memory.budget(settings.memory_limit, 0)
-        with borrowed(connection, threads=settings.threads, memory_limit=budget.setting), database.transaction():
-            writer = RunWriter(database, settings.schema)
-            with (on_spark if settings.spark else local).mined(database, source, settings, log) as run:
-                log.announce("storing the results")
-                writer.publish(
-                    run, settings, log.passes, {"started_at": started_at, "seconds": time.perf_counter() - began}
-                )
-        return Result(connection, settings.schema, owned=connection is not db, script=database.script)
+    db, budget = Database(connection, trace=settings.show_sql), memory.budget(settings.memory_limit, 0)
+    with borrowed(connection, threads=settings.threads, memory_limit=budget.setting), db.transaction():
+        writer = RunWriter(db.within(home), settings.schema)
+        source_database = home and (str(Path(db.catalog.file).absolute()) if db.catalog.file else "")
+        with (on_spark if settings.spark else local).mined(db, source, settings, log) as run:
+            log.announce("storing the results")
+            times = {"started_at": started_at, "seconds": time.perf_counter() - began}
+            writer.publish(run, settings, log.passes, times | {"source_database": source_database})
+    return db.script and [render("miners/script/preface"), *db.script]

@@ -1,19 +1,21 @@
 """`Result`: the views of a run as relations, and what can be done with its rules."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from toolkit.baskets import fingerprint
 from toolkit.common.credentials import masked
-from toolkit.common.errors import ToolkitError, UsageError
+from toolkit.common.errors import LockedError, ToolkitError, UsageError
 from toolkit.common.options import whole_number
 from toolkit.common.progress import Listener, Log
-from toolkit.db.connections import Connection, Target, opened, plain_errors
+from toolkit.db.connections import Connection, Target, local_path, opened, plain_errors, private_reader, unwrapped
 from toolkit.db.database import Database, Relation
 from toolkit.db.quoting import Sql, name
-from toolkit.results import backtest, compare, evaluate, listings, recommend, summary
+from toolkit.results import backtest, compare, evaluate, listings, recommend, results_file, summary
 from toolkit.results.other_baskets import OtherSource
 from toolkit.results.output_files import replacing
 from toolkit.results.selection import Selection
@@ -31,7 +33,15 @@ class Result:
 
         def __getattr__(self, view: str) -> Relation: ...
 
-    def __init__(self, connection: Connection, schema: str, owned: bool, script: list[str] | None = None) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        schema: str,
+        owned: bool,
+        script: list[str] | None = None,
+        source: Path | None = None,
+    ) -> None:
+        self._source = source
         self.connection, self.schema, self._owned = connection, schema, owned
         self.sql = None if script is None else masked("\n\n".join(script))  # with show_sql, to repeat the run
 
@@ -43,6 +53,32 @@ class Result:
         db = Database(self.connection)
         with db.transaction():
             yield StoredRun(db, self.schema)
+
+    def _on_baskets(self, other: OtherSource, work: Callable[[StoredRun], Relation]) -> Relation:
+        """Do work that reads baskets. For results in a file of their own, it is done in the source's database."""
+        with self._working() as stored:
+            is_elsewhere = self._source or stored.run.get("source_database")
+            if not is_elsewhere or not isinstance(other.table, str | None) or stored.db.catalog.find(other.table or ""):
+                return work(stored)
+            if source := results_file.source_file(stored, self._source):
+                with results_file.with_source(stored, source) as beside:
+                    return stored.db.copied(work(beside))
+            if not other.query:
+                raise ToolkitError(f"The baskets were in {is_elsewhere}, which is gone. Give --source their database.")
+            return work(stored)
+
+    def source_changed(self) -> bool | None:
+        """Whether the mined table has another number of rows, or other first rows. None if that cannot be told."""
+        with self._working() as stored:
+            table, then = stored.run["source_table"], stored.run.get("source_fingerprint")
+            if not then:
+                return None
+            if stored.run["source_database"] is None:
+                return fingerprint.has_changed(stored.db, table, then)
+            if source := results_file.source_file(stored, self._source):
+                with suppress(LockedError), results_file.with_source(stored, source) as beside:
+                    return fingerprint.has_changed(beside.db, table, then)
+            return None
 
     def summary(self, top_rules: int = 5) -> dict[str, Any]:
         """What was read and found, with a few leading rules. It never computes a huge view."""
@@ -131,9 +167,11 @@ class Result:
         many = table is not None or any(other[1:])
         if many and cart:
             raise UsageError("Give the items of a cart or --table, not both.")
+        if many:
+            return self._on_baskets(
+                other, lambda stored: recommend.for_table(stored, other, best, limit, Log(progress))
+            )
         with self._working() as stored:
-            if many:
-                return recommend.for_table(stored, other, best, limit, Log(progress))
             return recommend.for_cart(stored, () if cart is None else cart, best, limit)
 
     def evaluate(
@@ -162,10 +200,13 @@ class Result:
         """
         other, selection = OtherSource(table, query, where, tid, item), Selection.of_rules(best, varied, _limit(limit))
         items = {"antecedent": antecedent, "consequent": consequent}
-        with self._working() as stored:
-            selection = selection.by_category(stored, across, within)
-            chosen = listings.narrowed_rules(stored, "best_rules" if best else "rules", selection, items, rules, sort)
+
+        def recount(stored: StoredRun) -> Relation:
+            wanted = selection.by_category(stored, across, within)
+            chosen = listings.narrowed_rules(stored, "best_rules" if best else "rules", wanted, items, rules, sort)
             return evaluate.evaluate(stored, other, *chosen, Log(progress))
+
+        return self._on_baskets(other, recount)
 
     def compare(
         self,
@@ -187,10 +228,13 @@ class Result:
     ) -> Relation:
         """The best rules, recounted for each value of `by`. By default the baskets are those that were mined."""
         other, items = OtherSource(table, query, where, tid, item), {"antecedent": antecedent, "consequent": consequent}
-        with self._working() as stored:
+
+        def recount(stored: StoredRun) -> Relation:
             selection = Selection.of_rules(True, varied, None).by_category(stored, across, within)
             _, selection = listings.narrowed_rules(stored, "best_rules", selection, items, rules)
             return compare.compare(stored, other, by, selection, _limit(limit), Log(progress))
+
+        return self._on_baskets(other, recount)
 
     def backtest(
         self,
@@ -210,8 +254,7 @@ class Result:
             OtherSource(table, query, where, tid, item),
             (whole_number("suggestions", suggestions, 1, 10_000), whole_number("seed", seed, 0)),
         )
-        with self._working() as stored:
-            return backtest.backtest(stored, other, best, *numbers, Log(progress))
+        return self._on_baskets(other, lambda stored: backtest.backtest(stored, other, best, *numbers, Log(progress)))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one interactive HTML file that works offline. It needs the extra `report`."""
@@ -262,8 +305,14 @@ def _limit(limit: int | None, lowest: int = 0) -> int | None:
     return None if limit is None else whole_number("limit", limit, lowest)
 
 
-def open(db: Target, schema: str = "mined") -> Result:
-    """The `Result` of an earlier run. A file is opened read-only, so others can read it too."""
-    with opened(db, "read") as connection:
-        StoredRun(Database(connection), schema)
-        return Result(connection, schema, owned=connection is not db)
+def open(db: Target, schema: str = "mined", source: str | os.PathLike[str] | None = None) -> Result:
+    """The `Result` of an earlier run. A file is opened read-only, so others can read it too.
+
+    For a file that `output` made, `source` is the database with the baskets, if that has moved.
+    """
+    with opened(db := unwrapped(db), "read") as connection:
+        stored = StoredRun(Database(connection), schema)
+        if connection is not db and stored.db.catalog.read_only and stored.run.get("source_database") is not None:
+            with closing(connection):  # it may be shared with one from before the file was replaced
+                connection = private_reader(Path(stored.db.catalog.file))
+        return Result(connection, schema, owned=connection is not db, source=local_path(source))

@@ -2,5 +2,6 @@
 -- basket gives the same row.
 SELECT hash({{ keys | commas }}) AS key, bit_xor(DISTINCT hash(item)) AS contents
 FROM {{ rows }}
-WHERE key <= {{ highest }} AND {{ keys | each("{} IS NOT NULL") | all_of }}
+WHERE key <= CAST(least((CAST({{ wanted }} AS HUGEINT) << 64) // {{ mined_rows }}, 18446744073709551615) AS UBIGINT)
+  AND {{ keys | each("{} IS NOT NULL") | all_of }}
 GROUP BY key

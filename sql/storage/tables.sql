@@ -66,8 +66,7 @@ CREATE OR REPLACE TABLE {{ schema }}._toolkit_sample AS
 {% if sample %}{{ sample }}{% else %}{% include "storage/no_sample.sql" %}{% endif %};
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_passes ({{ pass_columns | each("{} {}") | commas }});
-INSERT INTO {{ schema }}._toolkit_passes VALUES
-    {{ passes | each("({})") | joined(",\n    ") }};
+INSERT INTO {{ schema }}._toolkit_passes {{ passes }};
 
 CREATE OR REPLACE TABLE {{ schema }}._toolkit_run AS
 SELECT

@@ -4,7 +4,7 @@ import json
 
 import duckdb
 import pytest
-from support import as_dict, one
+from support import as_dict, one, refused
 
 import toolkit
 
@@ -74,6 +74,6 @@ def test_a_composite_key(db):
 )
 def test_refusals_leave_the_transaction_usable(db, options, message):
     db.begin()
-    with pytest.raises(toolkit.ToolkitError, match=message):
+    with refused(toolkit.ToolkitError, match=message):
         toolkit.mine(db=db, **options)
     assert len(db.table("baskets")) == 6

@@ -11,7 +11,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from support import as_dict, mine, one, records, short, values
+from support import as_dict, mine, one, records, refused, short, values
 
 import toolkit
 from toolkit.miners.settings import Settings
@@ -159,7 +159,7 @@ def test_a_random_source_is_read_once():
 )
 def test_errors_name_the_fix_and_spare_the_transaction(shop, options, error, message):
     shop.execute("BEGIN")
-    with pytest.raises(error, match=message) as raised:
+    with refused(error, match=message) as raised:
         toolkit.mine(db=shop, **options)
     assert type(raised.value) is error
     assert shop.execute('SELECT count(*) FROM "Order Lines"').fetchall() == [(3,)]

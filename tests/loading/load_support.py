@@ -39,7 +39,7 @@ class Loader:
         """The message of a load that must fail."""
         with pytest.raises(toolkit.ToolkitError) as caught:
             self(content, name, **options)
-        return str(caught.value)
+        return caught.value.with_flags
 
 
 @pytest.fixture(name="load")

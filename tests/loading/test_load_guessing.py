@@ -13,7 +13,7 @@ import duckdb
 import pytest
 import xlwt
 from load_support import loader  # noqa: F401 (the fixture `load`)
-from support import DATA, cli
+from support import DATA, cli, refused
 
 import toolkit
 
@@ -297,7 +297,7 @@ def test_databases_are_named_for_what_they_are(load):
     sqlite3.connect(load.folder / "a.db").execute("CREATE TABLE t (x)").connection.close()
     duckdb.connect(load.folder / "b.db").close()
     for name, kind in (("a.db", "SQLite"), ("b.db", "DuckDB")):
-        with pytest.raises(toolkit.ToolkitError, match=f"is a {kind} database"):
+        with refused(toolkit.ToolkitError, match=f"is a {kind} database"):
             load.files(load.folder / name)
 
 
@@ -311,7 +311,7 @@ def test_lines_in_another_order_are_not_read_the_wrong_way_round(load, order):
         try:
             found = load("a,b\n" + "".join(f"{key},{item}\n" for key, item in pairs))
         except toolkit.ToolkitError as refusal:
-            assert "--tid a --item b" in str(refusal)
+            assert "--tid a --item b" in refusal.with_flags
         else:
             assert contents(found.values()) == contents(baskets)
 

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 PAGES = [ROOT / "README.md", ROOT / "datasets" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-NEEDS_A_CLUSTER = {"spark.md"}  # test_spark.py covers it
+NEEDS_A_SERVER = {"spark.md", "pipelines.md"}  # test_spark.py and test_other_systems.py cover them
 
 
 def blocks(page, language):
@@ -29,7 +29,7 @@ def blocks(page, language):
 def test_examples_run_and_links_resolve(page, tmp_path):
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / link).exists(), link
-    if page.name in NEEDS_A_CLUSTER:
+    if page.name in NEEDS_A_SERVER:
         return
     for folder in ("datasets", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)

@@ -5,7 +5,7 @@ import random
 import duckdb
 import oracle
 import pytest
-from support import ALL, EXACT, as_dict, mine, one, parse, records, short
+from support import ALL, EXACT, as_dict, mine, one, parse, records, refused, short
 
 import toolkit
 from toolkit.miners import auto, local, memory
@@ -139,7 +139,7 @@ def test_the_limit_is_exact_and_the_threshold_named_fits(algorithm, threshold):
 def test_top_passes_over_an_explosion_below_it(algorithm):
     baskets = [list(range(40))] * 2 + [list(range(11))] * 3
     assert len(mine(baskets, algorithm=algorithm).itemsets) == 2047
-    with pytest.raises(toolkit.TooManyItemsets, match="--min-count 3 fits"):
+    with refused(toolkit.TooManyItemsets, match="--min-count 3 fits"):
         mine(baskets, top=5000, algorithm=algorithm)
 
 
@@ -160,7 +160,7 @@ def test_beyond_memory(options, tmp_path):
 
     algorithm, rows = mined(memory_limit="300MB")
     assert (algorithm, rows) == (("son",), mined(algorithm="fpgrowth")[1])
-    with pytest.raises(toolkit.ToolkitError, match="Use --algorithm auto or son"):
+    with refused(toolkit.ToolkitError, match="Use --algorithm auto or son"):
         mined(memory_limit="300MB", algorithm="fpgrowth")
     assert {file.name for file in tmp_path.iterdir()} == {"lines.parquet", "out.duckdb"}
 

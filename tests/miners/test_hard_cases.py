@@ -2,7 +2,7 @@
 
 import duckdb
 import pytest
-from support import ALL, EXACT, as_dict, mine, one, parse, records, short, values
+from support import ALL, EXACT, as_dict, mine, one, parse, records, refused, short, values
 
 import toolkit
 from toolkit.miners.settings import Settings
@@ -41,7 +41,7 @@ def test_confidence_is_inclusive(algorithm):
 @every_algorithm
 @pytest.mark.parametrize("bad", [{"min_support": 0}, {"min_support": 2.0}, {"min_confidence": 1.5}])
 def test_bad_thresholds(algorithm, bad):
-    with pytest.raises(toolkit.UsageError, match="--" + next(iter(bad)).replace("_", "-")):
+    with refused(toolkit.UsageError, match="--" + next(iter(bad)).replace("_", "-")):
         mine([["a"]], algorithm=algorithm, **bad)
 
 
@@ -126,7 +126,7 @@ def test_hub_among_many_items(algorithm):
 @any_size
 def test_one_long_basket(algorithm):
     assert len(mine(LONG_BASKET, min_count=1, max_size=2, algorithm=algorithm).itemsets) == 406
-    with pytest.raises(toolkit.TooManyItemsets, match=r"--min-count 2 fits\.\n.*--keep.*--max-size"):
+    with refused(toolkit.TooManyItemsets, match=r"--min-count 2 fits\.\n.*--keep.*--max-size"):
         mine(LONG_BASKET, min_count=1, algorithm=algorithm)
 
 

@@ -5,7 +5,7 @@ import random
 import oracle
 import pandas as pd
 import pytest
-from support import mine, one, records, rounded
+from support import mine, one, records, refused, rounded
 
 import toolkit
 from toolkit.miners import memory
@@ -102,6 +102,6 @@ def test_giant_baskets_count_but_are_not_paired_up(algorithm):
 def test_a_run_with_a_threshold_has_no_partners_unless_asked():
     result = mine(shop(0), min_count=50)
     for view in ("partners", "avoided_pairs"):
-        with pytest.raises(toolkit.ToolkitError, match="Mine again with --partners"):
+        with refused(toolkit.ToolkitError, match="Mine again with --partners"):
             getattr(result, view)
     assert one(mine(shop(0), min_count=5000, partners=1).find_partners("i03"))["partner"] == "i09"

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 import duckdb
 import oracle
 import pytest
-from support import DATA, ROOT, as_dict, cli, mine, needs_data, parse, records, rounded, short
+from support import DATA, ROOT, as_dict, cli, mine, needs_data, parse, records, refused, rounded, short
 
 import toolkit
 
@@ -193,7 +193,7 @@ def test_small_chunks_are_merged(spark):
 
 def test_too_many_itemsets(spark):
     frame = lines(spark, parse("abcdefghijkl; ab"))
-    with pytest.raises(toolkit.TooManyItemsets, match=r"more than 100 itemsets\. --min-count 2 fits"):
+    with refused(toolkit.TooManyItemsets, match=r"more than 100 itemsets\. --min-count 2 fits"):
         mine(frame, min_count=1, max_itemsets=100)
     closed = mine(frame, min_count=1, max_itemsets=100, keep="closed")
     assert short(closed.itemsets) == {"abcdefghijkl": 1, "ab": 2}
@@ -293,7 +293,7 @@ def test_where_means_what_it_does_in_duckdb(spark, parquet):
     ],
 )
 def test_errors_are_short(spark, options, message):
-    with pytest.raises(toolkit.ToolkitError, match=message) as error:
+    with refused(toolkit.ToolkitError, match=message) as error:
         mine(spark.sql("SELECT id AS tid, if(id = 0, 'bread', '') AS item, (1, 2) AS pair FROM range(1)"), **options)
     assert str(error.value).count("\n") <= 1
 
@@ -307,9 +307,9 @@ def test_a_failing_task_names_its_cause(spark):
 
 
 def test_tables_and_csv_files(spark, tmp_path):
-    with pytest.raises(toolkit.ToolkitError, match=r"`baskets` cannot be found.*\nGive --table"):
+    with refused(toolkit.ToolkitError, match=r"`baskets` cannot be found.*\nGive --table"):
         mine(spark=MASTER)
-    with pytest.raises(toolkit.ToolkitError, match=r"Path does not exist.*\nGive --table"):
+    with refused(toolkit.ToolkitError, match=r"Path does not exist.*\nGive --table"):
         mine(str(tmp_path / "absent"), spark=MASTER)
     (tmp_path / "lines.csv").write_text("tid,item,stars\n7,10,4.5\n7,9,4\n007,9,5\n007,10,1\n")
     result = mine(str(tmp_path / "lines.csv"), spark=MASTER, min_count=1, where="stars >= 4")

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
-from support import mine
+from support import mine, refused
 
 import toolkit
 from toolkit.miners.spark.where import for_spark
@@ -23,7 +23,7 @@ def test_a_local_run_does_not_import_spark():
 
 def test_asking_for_spark_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "pyspark", None)
-    with pytest.raises(toolkit.ToolkitError, match=r'pip install "\.\[spark\]"'):
+    with refused(toolkit.ToolkitError, match=r'pip install "\.\[spark\]"'):
         mine("lines.parquet", spark="local", db=tmp_path / "new.duckdb")
     assert not list(tmp_path.iterdir())
 
@@ -36,12 +36,12 @@ def test_asking_for_spark_says_how_to_install_it(monkeypatch, tmp_path):
     ],
 )
 def test_an_option_that_does_not_apply_is_named(option, value):
-    with pytest.raises(toolkit.UsageError, match=f"--{option.replace('_', '-')}.* does not apply"):
+    with refused(toolkit.UsageError, match=f"--{option.replace('_', '-')}.* does not apply"):
         mine(spark="local", **{option: value})
 
 
 def test_local_data_is_not_sent_to_spark():
-    with pytest.raises(toolkit.UsageError, match=r"--spark mines a path.*not a list"):
+    with refused(toolkit.UsageError, match=r"--spark mines a path.*not a list"):
         mine([["a"]], spark="local")
 
 
@@ -50,7 +50,7 @@ def test_local_data_is_not_sent_to_spark():
     ["price::INT = 3", "dayofweek(day) = 0", "tid IN (SELECT 1)", "tags[1] = 'a'", "price || '' = '1'", "wide * 2 > 1"],
 )
 def test_where_that_would_mean_something_else(where):
-    with pytest.raises(toolkit.UsageError, match=r"--where: .* cannot be carried to Spark"):
+    with refused(toolkit.UsageError, match=r"--where: .* cannot be carried to Spark"):
         for_spark(where, pa.schema({"price": pa.float32(), "wide": pa.decimal128(38, 18)}).empty_table())
 
 

@@ -6,7 +6,7 @@ import duckdb
 import oracle
 import pandas as pd
 import pytest
-from support import mine, one, records, rounded
+from support import mine, one, records, refused, rounded
 
 import toolkit
 from toolkit.miners import memory
@@ -80,7 +80,7 @@ def test_by_and_beyond_memory(monkeypatch):
     monkeypatch.setattr(memory.Budget, "chunks", lambda self, lines: 3)
     result = mine(lines(baskets, customers), **options)
     assert (rounded(result.partners), rounded(result.best_rules)) == expected
-    with pytest.raises(toolkit.ToolkitError, match="without --by"):
+    with refused(toolkit.ToolkitError, match="without --by"):
         result.compare("store")
 
 
@@ -112,7 +112,7 @@ def test_across_within_and_the_best_sellers_of_a_category():
     assert result.summary()["top_rules_are_across"]
     suggested = records(result.recommend(["i13"], limit=4))
     assert [int(row["item"][1:]) % 4 == 1 for row in suggested] == [True, True, True, False]
-    with pytest.raises(toolkit.ToolkitError, match="Mine again with --category"):
+    with refused(toolkit.ToolkitError, match="Mine again with --category"):
         mine(baskets).find_rules(within=True)
 
 

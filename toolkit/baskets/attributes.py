@@ -27,6 +27,7 @@ def item_values(db: Database, source: Source, vocabulary: Vocabulary, column: st
     is_number = db.columns(source.details)["value"].id.endswith(("int", "integer", "float", "double", "decimal"))
     values = {"rows": keyed_with(source, vocabulary, "value"), "dictionary": vocabulary.dictionary}
     totals = db.scratch("values", render("baskets/values", is_number=is_number, **values))
+    db.guard(Sql(f"FROM {totals} WHERE wrong IS NOT NULL"), f"{column} holds a value that is not a number.")
     if (wrong := db.value(Sql(f"SELECT min(wrong) FROM {totals}"))) is not None:
         raise ToolkitError(
             f"--value {column} holds {wrong!r}, which is not a number. Give a column of plain amounts such as 1.50, "

@@ -47,6 +47,7 @@ class Lines:
     numbers: Sql | None  # (basket, tid_1, ...); None where a basket's number is its tid minus `lowest`
     lowest: int
     segment_sizes: list[int] | None  # under --by; a segment's baskets then have consecutive numbers
+    counted_by: Sql  # the query of `counts`
 
 
 def encode(
@@ -66,10 +67,10 @@ def encode(
     """
     columns, keys = db.columns(source.rows), source.keys
     segmented = "segment" in columns
-    integer_key = len(keys) == 1 and not segmented and columns["tid_1"].id in types.INTEGERS
-    *figures, lowest, highest = db.row(
-        render("baskets/row_counts", rows=source.rows, keys=keys, integer_key=integer_key)
-    )
+    # A script cannot rely on the range of the keys, or on every row having an item.
+    integer_key = len(keys) == 1 and not segmented and columns["tid_1"].id in types.INTEGERS and db.script is None
+    counted_by = render("baskets/row_counts", rows=source.rows, keys=keys, integer_key=integer_key)
+    *figures, lowest, highest = db.row(counted_by)
     counts = RowCounts(*figures)
     if known:
         known = _in_types_of(db, source.rows, known)
@@ -100,9 +101,9 @@ def encode(
         numbers=numbers,
         lowest=literal(lowest),
         segmented=segmented,
-        gaps=bool(counts.null_items or excluded or known),  # an inner join is much the faster
+        gaps=bool(counts.null_items or excluded or known or db.script),  # an inner join is much the faster
     )
-    return Lines(db.scratch("lines", lines, "VIEW"), vocabulary, counts, span, numbers, lowest or 0, sizes)
+    return Lines(db.scratch("lines", lines, "VIEW"), vocabulary, counts, span, numbers, lowest or 0, sizes, counted_by)
 
 
 def _in_types_of(db: Database, rows: Sql, known: Vocabulary) -> Vocabulary:

@@ -125,7 +125,9 @@ def _add(db: Database, joined: Joined, join: Join, copy_files: bool) -> Joined:
             raise _unreadable(join.source, first_line(error)) from None
     theirs = db.columns(table)
     keys = [_comparable(column, ours[column], other, theirs[other]) for column, other in join.keys]
-    for key, rows in db.rows(render("baskets/repeated_key", table=table, keys=[other for _, other in keys])):
+    repeated = render("baskets/repeated_key", table=table, keys=[other for _, other in keys])
+    db.guard(repeated, f"{join.source} has several rows for one key, which would multiply the baskets' rows.")
+    for key, rows in db.rows(repeated):
         raise ToolkitError(
             f"--join {join.source} has {rows:,} rows for {listing(other for _, other in join.keys)} = {key}, which "
             "would multiply the baskets' rows. Join a table or view with one row for each, or give another --on."

@@ -1,7 +1,7 @@
 """Frames, relations and lists of baskets, as tables that DuckDB can read without changing a value."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from itertools import accumulate, chain
@@ -10,20 +10,23 @@ from uuid import UUID
 
 import duckdb
 
+from toolkit.baskets import one_hot
 from toolkit.common.errors import UsageError
 from toolkit.common.options import as_text
 from toolkit.db.database import Database, Relation, retyped
 from toolkit.db.quoting import Sql
 
 
-def registered(db: Database, data: Any, item_column: str) -> Sql:
-    """The data as a table, until the transaction ends."""
+def registered(db: Database, data: Any, item_column: str, named: Collection[str] = ()) -> Sql:
+    """The data as a table, until the transaction ends. In a one-hot frame, the `named` columns are no items."""
     if isinstance(data, Relation):
         try:
             return db.register("source", data)
         except duckdb.InvalidInputException:  # it belongs to another connection
             return Sql(f"(SELECT {retyped(data)} FROM {db.register('source', data.to_arrow_reader())})")
-    if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
+    if (baskets := one_hot.as_baskets(data, item_column, named)) is not None:
+        data = baskets
+    elif "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
         data = _exactly_typed(data)
     elif not any(hasattr(type(data), mark) for mark in ("columns", "schema")):
         data = _basket_lists(data, item_column)

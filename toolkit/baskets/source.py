@@ -65,11 +65,11 @@ class Source:
     table: str | None  # set if the source is a table or view that a later command can find again
     details: Sql  # the rows with their attributes
     joins: list[Join]
+    unmatched: list[Sql]  # for each join, the query of the number of rows that it did not match
 
-    def sample(self, mined_rows: int) -> Sql:
+    def sample(self, mined_rows: int | Sql) -> Sql:
         """A query of some baskets' hashes, by which to tell later whether others overlap those that were mined."""
-        highest = min(2**64 * _SAMPLED_ROWS // mined_rows, 2**64 - 1)
-        return render("baskets/sample", rows=self.rows, keys=self.keys, highest=Sql(f"{highest}::UBIGINT"))
+        return render("baskets/sample", rows=self.rows, keys=self.keys, wanted=_SAMPLED_ROWS, mined_rows=mined_rows)
 
 
 def choose_columns(is_list: Mapping[str, bool], options: SourceOptions, called: str = "The source") -> SourceColumns:
@@ -90,6 +90,7 @@ def open_source(db: Database, data: object, options: SourceOptions, earlier_join
 
     The joins of an earlier run are repeated if the options name a column that the source lacks.
     """
+    db.heading("Read and number the baskets")
     origin, description, table = _origin(db, data, options)
     called = f"Table {description}" if table else "The source"
     joined, plain = joins.join_all(db, origin, options.join, options.on), None
@@ -108,9 +109,10 @@ def open_source(db: Database, data: object, options: SourceOptions, earlier_join
     rows = db.scratch("rows", plain[0], "VIEW") if plain and in_place else details  # mining then skips the joins
     unmatched = db.row(render("baskets/unmatched", rows=details, marks=joined.marks)) if options.join else ()
     counted = [join._replace(unmatched=count) for join, count in zip(joined.joins, unmatched, strict=False)]
+    each_unmatched = [render("baskets/unmatched", rows=details, marks=[mark]) for mark in joined.marks]
     rows = _comparable(db, rows)
     details = _comparable(db, details, options.attributes) if options.attributes else rows
-    return Source(rows, chosen.keys, description, description if table else None, details, counted)
+    return Source(rows, chosen.keys, description, description if table else None, details, counted, each_unmatched)
 
 
 def with_segments(db: Database, origin: Sql, by: str | None) -> Sql:
@@ -136,7 +138,8 @@ def _origin(db: Database, data: object, options: SourceOptions) -> tuple[Sql, st
         return db.catalog.sql(table), db.catalog.shown(table), table
     if db.script is not None:
         raise UsageError("--show-sql needs a table or --query: a script cannot read a Python object.")
-    return python_sources.registered(db, data, options.item), f"<{type(data).__name__}>", None
+    named = list(filter(None, [*options.tid, options.by, options.customer]))
+    return python_sources.registered(db, data, options.item, named), f"<{type(data).__name__}>", None
 
 
 def _is_view(db: Database, text: str) -> bool:

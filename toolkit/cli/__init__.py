@@ -48,7 +48,7 @@ def _run() -> int:
     except ToolkitError as error:
         if _is_closed_pipe(error):
             return 0
-        say(f"Error: {error}")
+        say(f"Error: {error.with_flags}")
         return error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -22,10 +22,11 @@ def backtest(
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
     schema: options.Schema = "mined",
+    source: options.SourceDb = None,
 ) -> None:
     """Hide an item of each later basket, and see how often recommend finds it."""
     given, out = keywords(locals()), Output(format, output, limit)
-    with toolkit.open(db, schema) as result:
+    with toolkit.open(db, schema, source) as result:
         with progress_line() as progress:
             found = result.backtest(**given, progress=progress)
         out.send(found if out.limit is None else found.limit(out.limit), "")

@@ -28,10 +28,11 @@ def compare(
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
     schema: options.Schema = "mined",
+    source: options.SourceDb = None,
 ) -> None:
     """Recount the best rules in each store, season or group. The clearest differences come first."""
     given, out = keywords(locals()), Output(format, output, limit)
-    with toolkit.open(db, schema) as result:
+    with toolkit.open(db, schema, source) as result:
         with progress_line() as progress:
             found = result.compare(**given, limit=out.limit, progress=progress)
         out.send(found, "No best rules to compare. Loosen the filters, or mine more baskets.")

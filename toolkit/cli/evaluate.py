@@ -25,10 +25,11 @@ def evaluate(
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
     schema: options.Schema = "mined",
+    source: options.SourceDb = None,
 ) -> None:
     """Recount the rules on other baskets. --where alone picks other rows of the mined table."""
     given, out = keywords(locals()), Output(format, output, limit)
-    with toolkit.open(db, schema) as result:
+    with toolkit.open(db, schema, source) as result:
         with progress_line() as progress:
             found = result.evaluate(**given, limit=out.limit, progress=progress)
         out.send(found, "No rules to evaluate. Mine at lower thresholds.")

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import toolkit
@@ -65,6 +66,9 @@ def mine(
     memory_limit: Annotated[Text, option(_RESOURCES, "SIZE", "For the whole process, such as 4GB.")] = None,
     max_itemsets: Annotated[Number, option(_RESOURCES, "N", "Refuse a larger result. [default: 10000000]")] = None,
     schema: options.Schema = "mined",
+    output: Annotated[
+        Path | None, option(OUTPUT, "FILE", "Leave --db unchanged, and swap the results in here.", "--output", "-o")
+    ] = None,
     as_json: options.Json = False,
     show_sql: Annotated[bool, option(OUTPUT, None, "Print a script that repeats the run.", "--show-sql")] = False,
     quiet: options.Quiet = False,
@@ -82,5 +86,9 @@ def mine(
     if as_json:
         print(json.dumps(summary, default=str, indent=2))
     elif not quiet:
-        parts = summary_text.top_rules(summary), summary_text.overview(summary), summary_text.next_steps(summary, db)
+        parts = (
+            summary_text.top_rules(summary),
+            summary_text.overview(summary),
+            summary_text.next_steps(summary, output or db),
+        )
         say("\n\n".join(filter(None, parts)))

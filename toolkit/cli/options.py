@@ -29,6 +29,9 @@ Quiet = Annotated[bool, option(OUTPUT, None, "No progress and no summary.", "--q
 Json = Annotated[bool, option(OUTPUT, None, "Print the summary as JSON, on stdout.", "--json")]
 
 OtherTable = Annotated[str | None, option(SOURCE, "NAME", "A table of baskets, by default with the mined columns.")]
+SourceDb = Annotated[
+    Path | None, option(SOURCE, "FILE", "For results made with -o: the mined database, if it has moved.")
+]
 Query = Annotated[str | None, option(SOURCE, "SELECT", "A query to read instead of a table.")]
 Tid = Annotated[list[str] | None, option(SOURCE, "COLUMN", "The basket column; repeat for a composite key.")]
 Item = Annotated[str | None, option(SOURCE, "COLUMN", "The item column.")]

@@ -18,7 +18,9 @@ _NOT_IN_BEST = {"significant", "redundant", "verdict", "support", "leverage", "c
 def keywords(parameters: dict[str, Any]) -> dict[str, Any]:
     """A command's parameters that go to the library as they are."""
     return {
-        name: value for name, value in parameters.items() if name not in ("db", "schema", "format", "output", "limit")
+        name: value
+        for name, value in parameters.items()
+        if name not in ("db", "schema", "source", "format", "output", "limit")
     }
 
 

@@ -23,10 +23,11 @@ def recommend(
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
     schema: options.Schema = "mined",
+    source: options.SourceDb = None,
 ) -> None:
     """Suggest next items for one cart, or for every basket of a table."""
     given, out = keywords(locals()), Output(format, output, limit)
-    with toolkit.open(db, schema) as result:
+    with toolkit.open(db, schema, source) as result:
         with progress_line() as progress:
             found = result.recommend(**given, limit=out.limit, progress=progress)
         out.send(found, "Nothing to suggest. Mine with no threshold, or with --partners 20, to get more.")

@@ -39,7 +39,7 @@ def show_notes() -> None:
     def show(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:
         if category is ToolkitWarning:
             sys.stderr.write(_CLEAR_LINE if sys.stderr.isatty() else "")
-            say(f"Note: {message}")
+            say(f"Note: {message.with_flags}")
         else:
             usual(message, category, *place, **more)
 

@@ -4,9 +4,21 @@ import warnings
 from collections.abc import Iterable
 
 from toolkit.common.credentials import masked
+from toolkit.common.keywords import with_keywords
 
 
-class ToolkitError(Exception):
+class _Message(Exception):
+    """Its text names Python's keywords. The command line shows `with_flags` instead."""
+
+    @property
+    def with_flags(self) -> str:
+        return self.args[0]
+
+    def __str__(self) -> str:
+        return with_keywords(self.with_flags)
+
+
+class ToolkitError(_Message):
     """The work failed, and the database is as it was."""
 
     exit_code = 1
@@ -42,12 +54,12 @@ class Overflow(Exception):
         super().__init__(what)
 
 
-class ToolkitWarning(UserWarning):
+class ToolkitWarning(_Message, UserWarning):
     """The work was done, but part of the input had no effect."""
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, ToolkitWarning, stacklevel=2)
+    warnings.warn(ToolkitWarning(message), stacklevel=2)
 
 
 def listing(names: Iterable[object], most: int = 40) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import copy
 from typing import NamedTuple
 
 from toolkit.common.errors import ToolkitError, listing
@@ -26,11 +27,18 @@ class Catalog:
     def __init__(self, connection: Connection) -> None:
         self.tables = [Table(*row) for row in connection.execute(render("db/catalog/tables")).fetchall()]
         [context] = connection.execute(render("db/catalog/context")).fetchall()
-        self.database, self.schema, search_path, databases, self.read_only = context
+        self.database, self.schema, search_path, databases, self.read_only, self.file = context
+        self._is_current = True
         self._databases = {folded(database) for database in databases}
         self._path = [["temp"], [self.database, self.schema]]
         self._path += [user_sql.name_parts(entry) for entry in search_path.split(",") if entry]
         self._path += [[self.database, "main"]]
+
+    def within(self, database: str) -> "Catalog":
+        """The same tables, with an attached database in the place of the current one."""
+        other = copy(self)
+        other.database, other.read_only, other._is_current = database, False, False
+        return other
 
     def find(self, text: str) -> Table | None:
         """The table that `text` names, taken first as a plain name and then as SQL (`shop.lines`)."""
@@ -90,7 +98,11 @@ class Catalog:
         That is `mined` in `mined.duckdb`; and `main` beside temporary tables, whose schema has that name too.
         """
         beside_temporary = folded(schema) == "main" and any(table.database == "temp" for table in self.tables)
-        return [self.database, schema] if beside_temporary or self.has_database(schema) else [schema]
+        return (
+            [self.database, schema]
+            if beside_temporary or self.has_database(schema) or not self._is_current
+            else [schema]
+        )
 
     def sql(self, table: Table) -> Sql:
         """A name for the table that also holds in a renamed copy of the file, where that is possible."""

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import duckdb
 
 from toolkit.common.errors import LockedError, ToolkitError, UsageError, first_line
+from toolkit.db.quoting import literal, name
 
 Connection = duckdb.DuckDBPyConnection
 Target = Connection | str | os.PathLike[str] | None
@@ -49,7 +50,7 @@ def _explained(message: str) -> ToolkitError:
         )
     if re.search("write-write conflict|Transaction conflict|Conflict on", message):
         return LockedError("Another connection is changing the same tables. Try again when it is done.")
-    if "with a different configuration" in message:
+    if re.search("with a different configuration|Unique file handle conflict", message):
         return LockedError(
             "This process has the database open with other settings. "
             "Pass that connection as db=, or close it (or its Result) first."
@@ -59,6 +60,31 @@ def _explained(message: str) -> ToolkitError:
     if re.search("read-only mode|Read-only file system|Permission denied", message):
         return ToolkitError(f"Access is read-only or denied; change that, or work on a copy. ({message})")
     return ToolkitError(message)
+
+
+def unwrapped(target: Any) -> Any:
+    """The connection inside a wrapper that forwards its methods, as dbt's session does. Anything else as it is."""
+    inner = getattr(getattr(target, "begin", None), "__self__", None)
+    return inner if isinstance(inner, Connection) else target
+
+
+@contextmanager
+def attached(connection: Connection, path: Path, read_only: bool) -> Iterator[str]:
+    """Attach a file under a name that is free, until the block ends. A failure leaves an open transaction whole."""
+    alias = f"toolkit_{os.urandom(8).hex()}"
+    with connection.cursor() as cursor:
+        cursor.execute(f"ATTACH {literal(path)} AS {alias} (TYPE duckdb, READ_ONLY {literal(read_only)})")
+        try:
+            yield alias
+        finally:
+            cursor.execute(f"DETACH {alias}")
+
+
+def private_reader(path: Path) -> Connection:
+    """A read-only connection to the file that is there now. `duckdb.connect` would share one that it has replaced."""
+    connection, alias = duckdb.connect(), name(path.stem + "_db" * (path.stem in ("memory", "main", "system", "temp")))
+    connection.execute(f"ATTACH {literal(path)} AS {alias} (TYPE duckdb, READ_ONLY); USE {alias}.main")
+    return connection.execute("SET enable_progress_bar = false")
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -9,20 +10,21 @@ import duckdb
 
 from toolkit.db.catalog import Catalog
 from toolkit.db.connections import Connection, plain_errors
-from toolkit.db.quoting import Sql, commas, folded, literal, name
+from toolkit.db.quoting import Sql, commas, folded, literal, name, nested
 
 Relation = duckdb.DuckDBPyRelation
 Row = Any  # a tuple
 
 
 class Database:
-    """One piece of work on a connection. With `trace`, `script` collects the statements that change things."""
+    """One piece of work on a connection. With `trace`, `script` collects statements that repeat it on later data."""
 
     def __init__(self, connection: Connection, trace: bool = False) -> None:
         self.connection = connection
         self.script: list[str] | None = [] if trace else None
         self._scratch: dict[Sql, str] = {}  # name -> TABLE or VIEW
         self._registered: list[str] = []
+        self._variables: dict[str, None] = {}
         self._has_written = False
 
     def run(self, statement: Sql) -> int:
@@ -32,10 +34,39 @@ class Database:
         written = self.connection.execute(statement).fetchall()
         return written[0][0] if written else 0
 
-    def write(self, statement: Sql) -> None:
+    def write(self, statement: Sql, in_script: Sql | None = None) -> None:
         """Change the user's database. From here on, a failure aborts a caller's transaction."""
         self._has_written = True
-        self.run(statement)
+        if in_script is None or self.script is None:
+            self.run(statement)
+        else:
+            self.connection.execute(statement)
+            self.script.append(in_script)
+
+    def figure(self, stem: str, query: Sql) -> Sql:
+        """A query's one value, for use in other queries: a constant, or in a script a variable."""
+        if self.script is None:
+            return literal(self.value(query))
+        self._variables[variable := f"toolkit_{stem}"] = None
+        self.run(Sql(f"SET VARIABLE {variable} = {nested(query)}"))
+        return Sql(f"getvariable('{variable}')")
+
+    def guard(self, faults: Sql, message: str) -> None:
+        """Make the script fail if a query has rows. The caller has checked today's data."""
+        if self.script is not None:
+            self.script.append(f"SELECT error({literal(message)})\nWHERE EXISTS {nested(faults)};")
+
+    def heading(self, title: str) -> None:
+        if self.script is not None:
+            self.script.append(f"-- ===== {title} =====")
+
+    def within(self, database: str | None) -> "Database":
+        """The same work, with an attached database as the home of the results."""
+        if database is None:
+            return self
+        other = copy(self)
+        other.catalog = self.catalog.within(database)
+        return other
 
     def rows(self, query: Sql) -> list[Row]:
         return self.connection.execute(query).fetchall()
@@ -60,7 +91,10 @@ class Database:
 
     def detached(self, query: Sql) -> Relation:
         """The query's rows as a relation that outlives the scratch tables it was computed from."""
-        relation = self.relation(query)
+        return self.copied(self.relation(query))
+
+    def copied(self, relation: Relation) -> Relation:
+        """The rows of a relation of any connection, as one of this."""
         return projected(self.connection.from_arrow(relation.to_arrow_table()), retyped(relation))
 
     def scratch(self, stem: str, query: Sql, kind: str = "TABLE") -> Sql:
@@ -90,8 +124,8 @@ class Database:
         return Sql(table)
 
     def drop(self, *tables: Sql) -> None:
-        for table in tables:
-            self.run(Sql(f"DROP {self._scratch.pop(table)} temp.main.{table}"))
+        if tables:
+            self.run(Sql(";\n".join(f"DROP {self._scratch.pop(table)} temp.main.{table}" for table in tables)))
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -124,6 +158,7 @@ class Database:
                 if own:
                     self.run(Sql("BEGIN"))
                 yield
+                self.heading("Clean up")
                 self.drop(*reversed(self._scratch))
                 self._unregister()
                 if own:
@@ -142,6 +177,8 @@ class Database:
     def _unregister(self) -> None:
         while self._registered:
             self.connection.unregister(self._registered.pop())
+        while self._variables:
+            self.run(Sql(f"RESET VARIABLE {self._variables.popitem()[0]}"))
 
     def setting(self, setting: str) -> Any:
         return self.value(Sql(f"SELECT current_setting({literal(setting)})"))

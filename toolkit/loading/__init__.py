@@ -6,7 +6,7 @@ Where the flags do not say how, `guessing` proposes them.
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from toolkit.common.progress import Listener
 from toolkit.loading.report import LoadReport
@@ -22,7 +22,7 @@ Columns = str | Iterable[str] | None
 
 
 def load(
-    files: File | Iterable[File],
+    files: File | Iterable[File] | Any,
     *,
     db: "Target",
     table: str = "baskets",
@@ -50,13 +50,17 @@ def load(
     memory_limit: str | None = None,
     progress: Listener | None = None,
 ) -> LoadReport:
-    """Load files into one table with the columns `tid` and `item`, all or nothing.
+    """Load files, or a frame in any layout, into one table with the columns `tid` and `item`, all or nothing.
 
     The keywords are the flags of `toolkit load`, which docs/loading.md describes.
     """
     given = dict(locals())
 
-    from toolkit.loading.pipeline import run
+    from toolkit.db.connections import unwrapped
+    from toolkit.loading import frames, pipeline
 
     del given["progress"]
-    return run(Request.of(given), progress)
+    files = frames.listed_files(files)
+    frame = files if frames.is_frame(files) else None
+    request = Request.of(given | {"db": unwrapped(db), "files": files if frame is None else "FRAME"})
+    return pipeline.run(request, frame, progress)

@@ -18,7 +18,7 @@ from toolkit.db.connections import Connection, opened, plain_errors
 from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
-from toolkit.loading import files, guessing, outcome
+from toolkit.loading import files, frames, guessing, outcome
 from toolkit.loading.attempt import UNREADABLE, Attempt, UnclearColumns
 from toolkit.loading.frame import Frame
 from toolkit.loading.guessing import marks
@@ -37,12 +37,15 @@ class _Irregular(Exception):
     """A hopeful write met a row unlike the first ones, and was rolled back."""
 
 
-def run(request: Request, progress: Listener | None) -> LoadReport:
+def run(request: Request, frame: Any, progress: Listener | None) -> LoadReport:
+    """Load the request's files, or else the frame."""
     log = Log(progress)
     with plain_errors(), temporary_folder() as folder, duckdb.connect() as private:
-        if isinstance(request.db, Connection):
+        if frame is not None:
+            request, saved = frames.saved(Database(private), frame, request, folder)
+        elif isinstance(request.db, Connection):
             files.check_access(request.db, request.files)
-        inputs = files.find(request, folder)
+        inputs = files.find(request, folder) if frame is None else [saved]
         formats = {file.format for file in inputs}
         settled = request.for_formats(formats)
         with opened(request.db, "create") as connection:

@@ -12,7 +12,7 @@ from itertools import accumulate
 from toolkit.common.options import NO_LIMIT
 
 _GROWTH = 1.19
-_GIANT_SIZE, _GIANT_RATIO = 1000, 50
+GIANT_SIZE, GIANT_RATIO = 1000, 50
 
 # The most distinct items that a basket of each band has.
 LARGEST = sorted({min(math.ceil(_GROWTH**step) - 1, NO_LIMIT) for step in range(1, 125)})
@@ -24,4 +24,4 @@ def largest_ordinary(baskets_by_band: Sequence[int]) -> int:
     A giant has too many pairs to list. It counts for a pair, but cannot alone make one of partners or avoiders.
     """
     median = LARGEST[bisect_left(list(accumulate(baskets_by_band)), sum(baskets_by_band) / 2)]
-    return LARGEST[bisect_left(LARGEST, min(max(_GIANT_SIZE, _GIANT_RATIO * median), NO_LIMIT))]
+    return LARGEST[bisect_left(LARGEST, min(max(GIANT_SIZE, GIANT_RATIO * median), NO_LIMIT))]

@@ -27,6 +27,7 @@ def owners(db: Database, source: Source, lines: Lines, column: str) -> Sql:
     table = db.scratch(
         "owners", render("miners/customers/owners", rows=keyed_with(source, lines.vocabulary, "customer"), **values)
     )
+    db.guard(Sql(f"FROM {table} WHERE clash IS NOT NULL"), f"A basket has two customers in {column}.")
     if clash := db.value(Sql(f"SELECT min(clash) FROM {table}")):
         raise ToolkitError(
             f"Basket {clash[0]} has two customers in {column}: {clash[1]} and {clash[2]}. "
@@ -35,8 +36,14 @@ def owners(db: Database, source: Source, lines: Lines, column: str) -> Sql:
     return table
 
 
-def with_customers(db: Database, found: Findings, lines: Lines, owners: Sql, settings: Settings) -> Findings:
-    """The findings with the repeats of their itemsets, and with their pairs judged and ranked by customers."""
+def with_customers(
+    db: Database, found: Findings, lines: Lines, owners: Sql, settings: Settings, levels: int
+) -> Findings:
+    """The findings with the repeats of their itemsets, and with their pairs judged and ranked by customers.
+
+    It goes on for at least so many `levels`, as a script must.
+    """
+    db.heading("Count the customers")
     items = db.scratch(
         "items",
         render("miners/counted_items", dictionary=lines.vocabulary.dictionary, counts=found.baskets.item_counts),
@@ -47,7 +54,7 @@ def with_customers(db: Database, found: Findings, lines: Lines, owners: Sql, set
     holders = db.scratch("holders", render("miners/customers/single", repeated=repeated), "VIEW")
     repeats = db.scratch("repeats", render("miners/customers/repeats", holders=holders, steps=steps))
     size = 1
-    while db.count(holders):
+    while size < levels or db.count(holders):
         size += 1
         larger = db.scratch(
             "holders", render("miners/customers/larger", holders=holders, repeated=repeated, steps=steps, size=size)

@@ -15,9 +15,7 @@ from toolkit.db.templates import render
 from toolkit.miners import thresholds
 from toolkit.miners.contract import Baskets, Histogram, Itemsets, Limits, SizeProfile
 from toolkit.miners.registry import MINERS
-from toolkit.miners.settings import DEFAULT_TOP, Settings
-
-_MOST_WITH_TIES = 3 * DEFAULT_TOP  # in a bare run, ties that would make more itemsets are left out
+from toolkit.miners.settings import MOST_WITH_TIES, Settings
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,8 @@ class Run(NamedTuple):
     joins: Sequence[Join] = ()
     names: Sql | None = None  # (item, label, category)
     values: Sql | None = None  # (id, total)
+    fingerprint: str | None = None  # of the source table
+    recomputed: dict[str, Sql] | None = None  # for a script: the SQL of whatever is stored that depends on the data
 
 
 def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_itemsets: int) -> Findings:
@@ -59,7 +59,7 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
         min_counts = []
         for segment, (floor, counts) in enumerate(zip(limits.min_counts, leading, strict=True)):
             count = max(floor, thresholds.kth_count(counts, top))
-            if settings.bare and thresholds.kth_count(counts, _MOST_WITH_TIES + 1) == count:
+            if settings.bare and thresholds.kth_count(counts, MOST_WITH_TIES + 1) == count:
                 ties.add((segment, count))
                 count += 1
             min_counts.append(count)
@@ -81,7 +81,7 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
                 limits = limits._replace(
                     min_counts=[max(count, floors.get(at, 0)) for at, count in enumerate(limits.min_counts)]
                 )
-            limits = raised_to_top(baskets.leading_counts(limits, _MOST_WITH_TIES + 1 if settings.bare else top), top)
+            limits = raised_to_top(baskets.leading_counts(limits, MOST_WITH_TIES + 1 if settings.bare else top), top)
             entry.detail = f"--top {top} is a count of {min(limits.min_counts):,}"
     while True:
         try:
@@ -96,7 +96,7 @@ def search(baskets: Baskets, algorithm: str, settings: Settings, log: Log, max_i
         except Overflow as overflow:
             log.announce("finding a threshold that fits")
             fits = baskets.fitting_count(limits)
-            if not settings.bare:
+            if not settings.bare or settings.show_sql:
                 raise refusal(settings, max_itemsets, fits, str(overflow)) from None
         limits = limits._replace(min_counts=[max(count, fits) for count in limits.min_counts])
     antecedents = None

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from toolkit.baskets import attributes
+from toolkit.baskets import attributes, fingerprint
 from toolkit.baskets.encode import Lines, encode
 from toolkit.baskets.source import open_source
 from toolkit.common.errors import Overflow, ToolkitError, TooManyItemsets
@@ -19,6 +19,7 @@ from toolkit.miners import auto, customers, driver, memory
 from toolkit.miners.contract import Baskets
 from toolkit.miners.in_sql.baskets import SqlBaskets
 from toolkit.miners.in_sql.levelwise import Forecast
+from toolkit.miners.in_sql.script import ScriptBaskets
 from toolkit.miners.registry import MINERS
 from toolkit.miners.settings import Settings
 
@@ -45,12 +46,22 @@ def mined(db: Database, data: Any, settings: Settings, log: Log) -> Iterator[dri
     partners = settings.partners * (customers.CANDIDATES if owners else 1)
     with LocalMiner(db, lines, replace(settings, partners=partners), log) as miner:
         findings, reason = miner.search()
+        scripted = findings.baskets if isinstance(findings.baskets, ScriptBaskets) else None
         if owners:
             with log.step("count customers"):
-                findings = customers.with_customers(db, findings, lines, owners, settings)
-        sample = source.sample(lines.counts.rows)
-        yield driver.Run(
-            source.description, source.table, lines.counts, findings, reason, sample, source.joins, names, values
+                findings = customers.with_customers(
+                    db, findings, lines, owners, settings, scripted.levels if scripted else 0
+                )
+        run = driver.Run(
+            source.description, source.table, lines.counts, findings, reason, source.sample(lines.counts.rows)
+        )
+        query = fingerprint.query(db, source.table)
+        yield run._replace(
+            joins=source.joins,
+            names=names,
+            values=values,
+            fingerprint=query and db.value(query),
+            recomputed=scripted.recomputed(source, findings.itemsets.table) if scripted else None,
         )
 
 
@@ -107,6 +118,8 @@ class LocalMiner(ExitStack):
 
     def _baskets(self, algorithm: str) -> Baskets:
         form = MINERS[algorithm].baskets
+        if form == "sql" and self._settings.show_sql:
+            return ScriptBaskets(self._db, self._lines, self._log, self._refuse_long_level, self._settings)
         if form == "sql":
             return SqlBaskets(self._db, self._lines, self._log, self._refuse_long_level)
         from toolkit.miners.in_memory.local import MemoryBaskets

@@ -14,6 +14,7 @@ from toolkit.miners.registry import ALGORITHMS, MINERS
 
 Keep = Literal["all", "closed", "maximal"]
 DEFAULT_TOP, DEFAULT_PARTNERS = 1000, 20
+MOST_WITH_TIES = 3 * DEFAULT_TOP  # in a bare run, ties that would make more itemsets are left out
 
 _RANGES = {
     "min_count": (1, 2**62),

@@ -34,15 +34,16 @@ def read_run(db: Database, schema: str) -> dict[str, Any] | None:
 class StoredRun:
     """Reads the tables through today's definitions of the views, whichever release stored them."""
 
-    def __init__(self, db: Database, schema: str) -> None:
-        if (run := read_run(db, schema)) is None:
+    def __init__(self, db: Database, schema: str, database: str | None = None) -> None:
+        """The run in a schema of the current database, or of an attached one."""
+        home = db.within(database)
+        if (run := read_run(home, schema)) is None:
             others = sorted({table.schema for table in db.catalog.tables if table.name == TABLES.run} - {schema})
             fix = f", or give --schema one of: {listing(others)}" if others else ""
             raise ToolkitError(f"There are no results in schema {schema}. Run toolkit mine first{fix}.")
-        self.db, self.schema_parts = db, db.catalog.schema_parts(schema)
-        self.run, self.tables = migration.migrated(
-            run, Tables(*(name(db.catalog.database, schema, one) for one in TABLES))
-        )
+        self.db, self.schema_parts = db, home.catalog.schema_parts(schema)
+        tables = Tables(*(name(home.catalog.database, schema, one) for one in TABLES))
+        self.run, self.tables = migration.migrated(run, tables)
         self.run.setdefault("profiled", True)
         self.joins = [Join(**join) for join in json.loads(self.run["joins"])]
         self.traits = views.Traits.of(self.run)

@@ -6,18 +6,17 @@ A copy keeps its schema's name, so only the default one is served.
 """
 
 import hashlib
-import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 import duckdb
 
 from toolkit.common import cache_files
 from toolkit.common.temporary import temporary_folder
-from toolkit.db.connections import NEW_FILE
+from toolkit.db.connections import NEW_FILE, attached
 from toolkit.db.database import Database
-from toolkit.db.quoting import Sql, literal, name
+from toolkit.db.quoting import Sql, name
 from toolkit.db.templates import render
 from toolkit.storage import views
 from toolkit.storage.tables import TABLES
@@ -76,12 +75,8 @@ def _new_file(db: Database, traits: views.Traits) -> bytes:
 
 @contextmanager
 def _attached(db: Database, content: bytes) -> Iterator[Sql]:
-    """A private copy, attached through a cursor of its own so that a failure leaves the transaction whole."""
-    source = name(f"{_DATABASE}_{os.urandom(8).hex()}")
-    with temporary_folder() as folder, closing(db.connection.cursor()) as cursor:
+    """A private copy, since a file can be attached only once."""
+    with temporary_folder() as folder:
         (path := folder / "views.duckdb").write_bytes(content)
-        cursor.execute(f"ATTACH {literal(path)} AS {source} (READ_ONLY)")
-        try:
-            yield source
-        finally:
-            cursor.execute(f"DETACH {source}")
+        with attached(db.connection, path, read_only=True) as alias:
+            yield name(alias)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, astuple
+from functools import partial
 from typing import Any
 
 from toolkit.baskets.source import ATTRIBUTES
@@ -10,7 +11,7 @@ from toolkit.common.credentials import masked
 from toolkit.common.errors import ToolkitError, listing
 from toolkit.common.progress import Pass
 from toolkit.db.database import Database
-from toolkit.db.quoting import Sql, commas, folded, literal, name
+from toolkit.db.quoting import Sql, commas, folded, literal, name, nested
 from toolkit.db.templates import render
 from toolkit.miners.driver import Run
 from toolkit.miners.settings import Settings
@@ -31,6 +32,8 @@ _OPTIONS = (
     "max_itemsets",
 )
 _TYPES = {column: kind for column, (kind, _) in columns.RUN.items()} | {
+    "source_database": "VARCHAR",
+    "source_fingerprint": "VARCHAR",
     "above_ties": "BOOLEAN",
     "rare_pairs": "BOOLEAN",
     "excluded_items": "VARCHAR[]",
@@ -43,18 +46,20 @@ _TYPES = {column: kind for column, (kind, _) in columns.RUN.items()} | {
 }
 
 
+def made_by(db: Database, schema: str, run: Mapping[str, Any]) -> set[str]:
+    """The names of the tables and views that a schema's run made."""
+    values = {"mark": literal(migration.view_mark(run) or _VIEW_MARK), "database": literal(db.catalog.database)}
+    marked = db.rows(render("storage/our_views", **values))
+    return {view for at, view in marked if folded(at) == folded(schema)} | set(TABLES)
+
+
 class RunWriter:
     """Writes to one schema. It is made before mining, so that a refusal comes at once."""
 
     def __init__(self, db: Database, schema: str) -> None:
         self._db, self._schema = db, schema
-        ours: set[str] = set()
-        if earlier := read_run(db, schema):
-            mark = literal(migration.view_mark(earlier) or _VIEW_MARK)
-            ours = {
-                view for at, view in db.rows(render("storage/our_views", mark=mark)) if folded(at) == folded(schema)
-            }
-            ours |= set(TABLES)
+        earlier = read_run(db, schema)
+        ours = made_by(db, schema, earlier) if earlier else set()
         if theirs := sorted(db.catalog.in_schema(schema).keys() & {*views.VIEWS, *TABLES} - ours):
             raise ToolkitError(
                 f"Schema {schema} has your own {listing(theirs)}, which the results would replace. "
@@ -65,17 +70,20 @@ class RunWriter:
         intact = ours >= views.VIEWS.keys() and db.script is None
         self._views_digest = earlier["views_digest"] if earlier and intact else None
 
-    def publish(self, run: Run, settings: Settings, passes: list[Pass], times: Mapping[str, Any]) -> None:
+    def publish(self, run: Run, settings: Settings, passes: list[Pass], more: Mapping[str, Any]) -> None:
+        """Store the run, with `more` of its columns."""
         db, found = self._db, run.findings
         vocabulary, counted = found.baskets.vocabulary, {"counts": found.baskets.item_counts}
         item_type = db.columns(vocabulary.dictionary)["item"]
         segment_type = vocabulary.segments and db.columns(vocabulary.segments)["segment"]
-        shared = _run_values(run, settings) | dict(times)
-        shared["repeats"] = db.value(render("storage/repeats", dictionary=vocabulary.dictionary, **counted))
+        shared = _run_values(run, settings) | dict(more)
+        repeats = render("storage/repeats", dictionary=vocabulary.dictionary, **counted)
+        shared["repeats"] = db.value(repeats)
         traits, types = views.Traits.of(shared), [item_type, *([segment_type] if segment_type else [])]
         shared["views_digest"] = view_files.digest(traits, str(types))
         by_segment = {"baskets": found.baskets.sizes, "min_count": found.min_counts, "above_ties": found.above_ties}
-        tables = render(
+        tables = partial(
+            render,
             "storage/tables",
             schema=name(*db.catalog.schema_parts(self._schema)),
             items=render("miners/counted_items", dictionary=vocabulary.dictionary, **counted),
@@ -89,22 +97,40 @@ class RunWriter:
             antecedents=found.antecedents,
             profile=found.profile,
             pairs=found.pairs,
-            sample=run.sample,
             names=run.names,
             values=run.values,
             repeats=found.repeats,
             pass_columns=[(name(column), Sql(kind)) for column, (kind, _) in columns.PASSES.items()],
-            passes=[commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)],
-            by_segment=_typed(by_segment),
-            run=_typed(shared),
         )
-        db.write(tables)
+        rows = [commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)]
+        script = run.recomputed and run.recomputed | {"repeats": nested(repeats)}
+        db.heading("Store the results")
+        db.write(
+            tables(
+                sample=run.sample,
+                passes=render("storage/passes", rows=rows),
+                by_segment=_typed(by_segment),
+                run=_typed(shared),
+            ),
+            tables(
+                sample=script["sample"],
+                passes=script["passes"],
+                by_segment=_typed(by_segment, script),
+                run=_typed(shared, script),
+            )
+            if script
+            else None,
+        )
+        db.heading("Create the views, which are the same for any data")
         if shared["views_digest"] != self._views_digest:
             view_files.create_views(db, self._schema, traits, types)
 
 
-def _typed(values: Mapping[str, Any]) -> list[tuple[Sql, Sql, Sql]]:
-    return [(name(column), literal(value), Sql(_TYPES[column])) for column, value in values.items()]
+def _typed(values: Mapping[str, Any], recomputed: Mapping[str, Sql] | None = None) -> list[tuple[Sql, Sql, Sql]]:
+    return [
+        (name(column), (recomputed or {}).get(column) or literal(value), Sql(_TYPES[column]))
+        for column, value in values.items()
+    ]
 
 
 def _uncollated(column: str, kind: object) -> Sql:
@@ -130,6 +156,7 @@ def _run_values(run: Run, settings: Settings) -> dict[str, Any]:
         "targets": settings.target,
         "excluded": settings.exclude,
         "source_table": run.source_table,
+        "source_fingerprint": run.fingerprint,
         "tid_columns": settings.tid,
         "item_column": settings.item,
         "by_column": settings.by,

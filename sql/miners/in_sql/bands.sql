@@ -13,7 +13,7 @@ SELECT
     {{ largest }} AS band_sizes,
     list(coalesce(baskets, 0) ORDER BY band ASC) AS band_baskets,
     list(coalesce(CAST(meetings AS DOUBLE) / nullif(lines * lines - squares, 0), 0) ORDER BY band ASC) AS band_weights
-FROM (FROM range({{ segments }}) AS segments(segment_id), range(1, {{ bands + 1 }}) AS bands(band))
+FROM (SELECT segment_id, unnest(range(1, len({{ largest }}) + 1)) AS band FROM {{ segments or sql("(SELECT 0 AS segment_id)") }})
 LEFT JOIN totals USING (segment_id, band)
 LEFT JOIN squares USING (segment_id, band)
 GROUP BY segment_id

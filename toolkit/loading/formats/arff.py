@@ -7,7 +7,7 @@ from typing import NamedTuple
 from toolkit.common.errors import ToolkitError
 from toolkit.loading.attempt import Attempt, Column, FileTable, Record, cell, distinct_names, malformed, tidy
 from toolkit.loading.files import Input
-from toolkit.loading.guessing.sample import Sample, first_rows
+from toolkit.loading.guessing.sample import FileSample, first_rows
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s{{}},%'"][^\s{{}},%]*+|\S""")
@@ -35,10 +35,10 @@ def read(attempt: Attempt, file: Input) -> FileTable:
     return FileTable(file.label, table, columns, lambda: _records(file, []))
 
 
-def sample(attempt: Attempt, file: Input) -> Sample:
+def sample(attempt: Attempt, file: Input) -> FileSample:
     attributes: list[_Attribute] = []
     rows = [cells for _, cells in first_rows(_records(file, attributes))]
-    return Sample.of(distinct_names(tidy(attribute.name) for attribute in attributes), rows)
+    return FileSample.of(distinct_names(tidy(attribute.name) for attribute in attributes), rows)
 
 
 def _records(file: Input, attributes: list[_Attribute]) -> Iterator[Record]:

@@ -15,7 +15,7 @@ from toolkit.db.quoting import Sql, literal
 from toolkit.db.templates import render
 from toolkit.loading.attempt import LONGEST_ROW, UNREADABLE, Attempt, FileTable, Record, malformed, too_long
 from toolkit.loading.files import Input
-from toolkit.loading.guessing.sample import Sample, first_rows
+from toolkit.loading.guessing.sample import FileSample, first_rows
 from toolkit.loading.inference import grid
 from toolkit.loading.inference.basket_rows import find_columns
 from toolkit.loading.request import Request, separator_name
@@ -33,7 +33,7 @@ def read(attempt: Attempt, file: Input) -> FileTable:
         return (_basket_file if attempt.request.layout == "baskets" else _table_file)(attempt, file, start)
 
 
-def sample(attempt: Attempt, file: Input) -> Sample:
+def sample(attempt: Attempt, file: Input) -> FileSample:
     with _opened(attempt, file) as (attempt, file, start):
         request, basket_rows = attempt.request, []
         separator = request.separator or _table_separator(replace(request, layout="table", tid=()), file, start)
@@ -48,7 +48,7 @@ def sample(attempt: Attempt, file: Input) -> Sample:
                 grid.content(_basket_lines(request, file, start).records(strict=False), request.skip)
             )
         rows = first_rows(grid.content(_records(file.label, _lines(file), separator, strict=False), request.skip))
-        found = Sample.of_grid(request, [] if _is_decorated(file, start) else rows, basket_rows)
+        found = FileSample.of_grid(request, [] if _is_decorated(file, start) else rows, basket_rows)
         found.flags |= {"separator": " "} if separator == " " else {}
         return found
 

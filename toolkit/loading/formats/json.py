@@ -14,7 +14,7 @@ from toolkit.db.templates import render
 from toolkit.loading.attempt import TEXT, TEXTS, UNREADABLE, Attempt, Column, FileTable, distinct_names, malformed, tidy
 from toolkit.loading.files import Input
 from toolkit.loading.formats import json_paths
-from toolkit.loading.guessing.sample import Sample, most_rows
+from toolkit.loading.guessing.sample import FileSample, most_rows
 from toolkit.loading.inference.grid import MOST_COLUMNS
 
 _LARGEST_RECORD = 500_000_000  # bytes, for a document that wraps all the records
@@ -43,11 +43,11 @@ def read(attempt: Attempt, file: Input) -> FileTable:
     return FileTable(file.label, table, found)
 
 
-def sample(attempt: Attempt, file: Input) -> Sample:
+def sample(attempt: Attempt, file: Input) -> FileSample:
     records = _first_records(attempt, _records(attempt, file)[1], most_rows(20))
     paths = [path for path in json_paths.leaves(records) if path.name]
     rows = [[path.text_in(record) for path in paths] for record in records]
-    return Sample.of([tidy(path.name) for path in paths], rows, [tidy(path.name) for path in paths if path.is_list])
+    return FileSample.of([tidy(path.name) for path in paths], rows, [tidy(path.name) for path in paths if path.is_list])
 
 
 def _records(attempt: Attempt, file: Input) -> tuple[Input, Sql, json_paths.Steps]:

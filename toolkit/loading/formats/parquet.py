@@ -8,7 +8,7 @@ from toolkit.db.quoting import Sql, commas, name
 from toolkit.db.templates import render
 from toolkit.loading.attempt import Attempt, Column, FileTable, distinct_names, tidy
 from toolkit.loading.files import Input
-from toolkit.loading.guessing.sample import Sample, most_rows
+from toolkit.loading.guessing.sample import FileSample, most_rows
 
 
 def read(attempt: Attempt, file: Input) -> FileTable:
@@ -25,9 +25,9 @@ def read(attempt: Attempt, file: Input) -> FileTable:
     return FileTable(file.label, table, dict(zip(distinct_names(map(tidy, types)), columns, strict=True)))
 
 
-def sample(attempt: Attempt, file: Input) -> Sample:
+def sample(attempt: Attempt, file: Input) -> FileSample:
     source = read(attempt, file)
     names = [name for name, column in source.columns.items() if not column.type.startswith(("STRUCT", "MAP"))]
     values = commas(source.columns[name].value for name in names) or Sql("NULL")
     query = render("loading/first_rows", rows=column_of(source.table, values), most=most_rows(len(names)))
-    return Sample.of(names, attempt.probe.rows(query), [name for name in names if source.columns[name].is_list])
+    return FileSample.of(names, attempt.probe.rows(query), [name for name in names if source.columns[name].is_list])

@@ -12,7 +12,7 @@ from toolkit.common.errors import ToolkitError, listing
 from toolkit.db.catalog import find_column
 from toolkit.loading.attempt import Attempt, FileTable, Record
 from toolkit.loading.files import OLD_WORKBOOK, Input, archive
-from toolkit.loading.guessing.sample import Sample, first_rows
+from toolkit.loading.guessing.sample import FileSample, first_rows
 from toolkit.loading.inference import grid
 from toolkit.loading.inference.basket_rows import find_columns
 
@@ -41,9 +41,9 @@ def read(attempt: Attempt, file: Input) -> FileTable:
     return grid.source(attempt, label, records, header)
 
 
-def sample(attempt: Attempt, file: Input) -> Sample:
+def sample(attempt: Attempt, file: Input) -> FileSample:
     rows = first_rows(grid.content(_records(_sheet(attempt, file)), attempt.request.skip))
-    return Sample.of_grid(attempt.request, rows, rows)
+    return FileSample.of_grid(attempt.request, rows, rows)
 
 
 def _is_old(file: Input) -> bool:

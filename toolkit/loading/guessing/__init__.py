@@ -1,6 +1,6 @@
 """Judges the possible readings of a file by its values, where the flags and the default names do not settle one.
 
-A format gives a `Sample`. Each module here proposes the readings of one shape that fit it, as flags. The load then
+A format gives a `FileSample`. Each module here proposes the readings of one shape that fit it, as flags. The load then
 runs with those flags, so the same flags repeat it.
 """
 
@@ -10,13 +10,13 @@ from dataclasses import replace
 from toolkit.common.errors import ToolkitError, listing
 from toolkit.loading.attempt import UnclearColumns
 from toolkit.loading.guessing import basket_lists, marks, order_lines, row_shapes
-from toolkit.loading.guessing.sample import Guess, Sample
+from toolkit.loading.guessing.sample import FileSample, Guess
 from toolkit.loading.request import Request
 
 _MOST_ADVISED = 3
 
 
-def guesses(request: Request, sample: Sample) -> list[Guess]:
+def guesses(request: Request, sample: FileSample) -> list[Guess]:
     """The readings that fit the sample and the user's flags, likeliest first."""
     in_columns = [*row_shapes.listed(request, sample), *marks.matrix(sample), *order_lines.readings(request, sample)]
     found = in_columns
@@ -28,7 +28,7 @@ def guesses(request: Request, sample: Sample) -> list[Guess]:
     return sorted(allowed, key=lambda guess: not guess.is_clear)
 
 
-def choose(request: Request, sample: Sample, unclear: UnclearColumns, check: Callable[[Request], None]) -> Guess:
+def choose(request: Request, sample: FileSample, unclear: UnclearColumns, check: Callable[[Request], None]) -> Guess:
     """The reading that clearly wins. Otherwise it raises, with commands that `check` has no error for."""
     named = {*request.tid, *filter(None, [request.item])}
     mistyped = any(sample.column(name) is None for name in named) and unclear.missing in named
@@ -47,7 +47,9 @@ def choose(request: Request, sample: Sample, unclear: UnclearColumns, check: Cal
             failures.append(failure)
     if failures and not advice and not mistyped:
         raise failures[0]
-    problem = str(unclear) if mistyped else f"It is not clear how {unclear.label} holds its baskets. {unclear.listed}"
+    problem = (
+        unclear.with_flags if mistyped else f"It is not clear how {unclear.label} holds its baskets. {unclear.listed}"
+    )
     if not advice:
         raise ToolkitError(f"{problem}\nName the --tid and --item columns, or the --layout.")
     raise ToolkitError(f"{problem}\nPerhaps: " + "\nOr: ".join(advice[:_MOST_ADVISED]))
@@ -58,7 +60,7 @@ def _is_allowed(request: Request, guess: Guess) -> bool:
     return request.layout in (None, layout) and (layout == "lines" or not (request.item or request.split))
 
 
-def _with_flags_of(request: Request, sample: Sample, guess: Guess) -> Guess:
+def _with_flags_of(request: Request, sample: FileSample, guess: Guess) -> Guess:
     """What the user has said stands."""
     flags = ({} if guess.flags.get("layout") == "baskets" else sample.flags) | guess.flags
     keys = request.tid or (() if request.numbered else flags.get("tid", ()))

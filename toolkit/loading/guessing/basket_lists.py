@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from toolkit.loading.guessing.sample import Guess, Sample, Values, kind_of
+from toolkit.loading.guessing.sample import FileSample, Guess, Values, kind_of
 from toolkit.loading.inference.basket_rows import is_known_header
 from toolkit.loading.inference.grid import filled
 from toolkit.loading.request import Request
@@ -13,7 +13,7 @@ from toolkit.loading.request import Request
 _MOST_LEADING = 4  # cells before the items
 
 
-def readings(request: Request, sample: Sample) -> list[Guess]:
+def readings(request: Request, sample: FileSample) -> list[Guess]:
     rows = [[cell.strip() for cell in row] for _, row in sample.rows[:5000]]
     if len(rows) < 2:
         return []
@@ -76,7 +76,7 @@ def _leading(rows: list[list[str]]) -> tuple[list[Values], bool]:
     return leading, is_sure
 
 
-def _are_baskets(sample: Sample, baskets: list[list[str]]) -> bool:
+def _are_baskets(sample: FileSample, baskets: list[list[str]]) -> bool:
     places = defaultdict(set)
     for basket in baskets:
         for at, item in enumerate(basket):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from toolkit.loading.guessing.sample import Guess, Sample, Values
+from toolkit.loading.guessing.sample import FileSample, Guess, Values
 from toolkit.loading.inference.words import ABSENT, PRESENT
 
 _ABSENT, _MARKS = {*ABSENT, "0.0"}, {*PRESENT, *ABSENT, "0.0", "1.0"}
@@ -26,7 +26,7 @@ _YES_ELSEWHERE = {
 }
 
 
-def matrix(sample: Sample) -> list[Guess]:
+def matrix(sample: FileSample) -> list[Guess]:
     columns = [column for column in sample.columns if column.kind != "empty"]
     if sample.flags.get("header") is False and not all(map(_is_marks, columns)):
         return []
@@ -70,7 +70,9 @@ def _known_marks(columns: list[Values]) -> list[Values]:
     return [column for column in columns if _is_marks(column) or column in counted]
 
 
-def _guess(sample: Sample, columns: list[Values], marked: list[Values], present: str | None, is_clear: bool) -> Guess:
+def _guess(
+    sample: FileSample, columns: list[Values], marked: list[Values], present: str | None, is_clear: bool
+) -> Guess:
     def holds(cell: str) -> bool:
         return cell.lower() == present if present else bool(cell) and cell.lower() not in _ABSENT
 

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from toolkit.loading.guessing.sample import Guess, Sample, Values, runs
+from toolkit.loading.guessing.sample import FileSample, Guess, Values, runs
 from toolkit.loading.inference.grid import filled_down, is_key_on_first_lines
 from toolkit.loading.request import Request
 
@@ -49,7 +49,7 @@ class _Key:
         return Values("", [str(place) for _, rows in groupby(self.cells) for place, _ in enumerate(rows)])
 
 
-def readings(request: Request, sample: Sample) -> list[Guess]:
+def readings(request: Request, sample: FileSample) -> list[Guess]:
     columns = [one for one in sample.columns if one.kind != "empty" and one.name not in request.ignore][:_MOST_COLUMNS]
     given_item = sample.column(request.item or "")
     given_keys = [column for name in request.tid if (column := sample.column(name))]

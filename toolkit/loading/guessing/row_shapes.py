@@ -1,11 +1,11 @@
 """Readings in which a row is a basket: with its items in one cell, or as a case with an attribute in each column."""
 
-from toolkit.loading.guessing.sample import Guess, Sample, Values, runs
+from toolkit.loading.guessing.sample import FileSample, Guess, Values, runs
 from toolkit.loading.inference import cells
 from toolkit.loading.request import Request
 
 
-def listed(request: Request, sample: Sample) -> list[Guess]:
+def listed(request: Request, sample: FileSample) -> list[Guess]:
     """A reading for each column of lists, or of items joined by a mark."""
     given = sample.column(request.item or "")
     columns = [one for one in ([given] if given else sample.columns) if one.kind == "list" or one.joining_mark]
@@ -44,7 +44,7 @@ def _is_in_runs(column: Values) -> bool:
     )
 
 
-def table(sample: Sample, rivalled: bool) -> list[Guess]:
+def table(sample: FileSample, rivalled: bool) -> list[Guess]:
     """Every column is an attribute, but for those that have another value in nearly every row."""
     columns = [column for column in sample.columns if column.kind != "empty"]
     rows = len(columns[0].cells) if columns else 0

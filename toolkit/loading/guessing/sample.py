@@ -92,18 +92,18 @@ class Values:
 
 
 @dataclass
-class Sample:
+class FileSample:
     columns: list[Values] = field(default_factory=list)  # none if the rows are ragged
     rows: list[Record] = field(default_factory=list)  # as a file of baskets would be read; none if it has columns only
     flags: dict[str, Any] = field(default_factory=dict)  # that read the columns so
 
     @classmethod
-    def of(cls, names: Sequence[str], rows: Sequence[Sequence[str]], lists: Iterable[str] = ()) -> "Sample":
+    def of(cls, names: Sequence[str], rows: Sequence[Sequence[str]], lists: Iterable[str] = ()) -> "FileSample":
         columns = zip(names, zip(*rows, strict=False), strict=False)
         return cls([Values(name, _texts(column), name in set(lists)) for name, column in columns])
 
     @classmethod
-    def of_grid(cls, request: Request, rows: list[Record], basket_rows: list[Record]) -> "Sample":
+    def of_grid(cls, request: Request, rows: list[Record], basket_rows: list[Record]) -> "FileSample":
         """The rows of a text file or a sheet, which may have titles and a header."""
         rows = rows[grid.titles(rows) if rows and request.skip is None else 0 :]
         if len(rows) < 2:

@@ -19,8 +19,7 @@ of ab and ac, and only abc and bcd need a counter:
 from toolkit.common.progress import Log
 from toolkit.miners.contract import Itemsets, Limits
 from toolkit.miners.in_sql.baskets import SqlBaskets
-from toolkit.miners.in_sql.levelwise import LevelwiseSearch
 
 
 def mine(baskets: SqlBaskets, limits: Limits, log: Log) -> Itemsets:
-    return LevelwiseSearch(baskets, limits, log).run()
+    return baskets.search(limits, log)

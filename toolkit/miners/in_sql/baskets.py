@@ -10,8 +10,8 @@ from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, literal, nested
 from toolkit.db.templates import render
 from toolkit.miners import bands, thresholds
-from toolkit.miners.contract import Histogram, Limits, SizeProfile
-from toolkit.miners.in_sql.levelwise import Forecast, RisingSearch
+from toolkit.miners.contract import Histogram, Itemsets, Limits, SizeProfile
+from toolkit.miners.in_sql.levelwise import Forecast, LevelwiseSearch, PairCounter, RisingSearch, count_every_pair
 
 _SMALL_RESULT = 5_000  # itemsets that SQL finds in a moment
 _WORDS = 8  # to a row, when counting sets
@@ -29,6 +29,15 @@ class SqlBaskets:
         )
         self.sizes = lines.segment_sizes or [db.value(render("miners/in_sql/baskets", basket_items=self.basket_items))]
 
+    def search(self, limits: Limits, log: Log, count_pairs: PairCounter = count_every_pair) -> Itemsets:
+        return LevelwiseSearch(self, limits, log, count_pairs).run()
+
+    def threshold(self, min_counts: list[int]) -> Sql:
+        return thresholds.in_sql(min_counts)
+
+    def lowest_threshold(self, min_counts: list[int]) -> Sql:
+        return literal(min(min_counts))
+
     def count(self, sets: Sql) -> Sql:
         values = {"basket_items": self.basket_items, "dictionary": self.vocabulary.dictionary, "width": _WORDS}
         return self.db.scratch("counts", render("miners/in_sql/count_sets", sets=sets, **values))
@@ -37,23 +46,33 @@ class SqlBaskets:
     def _banded(self) -> dict[str, Any]:
         """The tables and figures that the profile and the pairs are made from."""
         db, values = self.db, {"basket_items": self.basket_items, "dictionary": self.vocabulary.dictionary}
+        db.heading("Count the items by basket size")
         query = render("miners/in_sql/basket_bands", largest=literal(bands.LARGEST), **values)
         values["basket_bands"] = db.scratch("basket_bands", query)
         values["band_counts"] = db.scratch("band_counts", render("miners/in_sql/band_counts", **values))
-        totals = dict(db.rows(render("miners/in_sql/band_totals", **values)))
-        used = max(totals, default=1)
-        ordinary = bands.largest_ordinary([totals.get(band, 0) for band in range(1, used + 1)])
-        figures = {"bands": used, "ordinary": ordinary, "giants": bands.LARGEST[used - 1] > ordinary}
-        return values | figures | {"segments": len(self.sizes), "largest": literal(bands.LARGEST[:used])}
+        largest = db.figure("band_sizes", render("miners/in_sql/band_sizes", largest=literal(bands.LARGEST), **values))
+        return values | {"largest": largest}
 
     def size_profile(self, min_counts: list[int]) -> SizeProfile:
-        items = render("miners/in_sql/item_profiles", min_count=thresholds.in_sql(min_counts), **self._banded)
-        return SizeProfile(nested(render("miners/in_sql/bands", **self._banded)), nested(items))
+        return self._profile(self.threshold(min_counts))
+
+    def _profile(self, min_count: Sql) -> SizeProfile:
+        items = render("miners/in_sql/item_profiles", min_count=min_count, **self._banded)
+        return SizeProfile(
+            nested(render("miners/in_sql/bands", segments=self.vocabulary.segments, **self._banded)), nested(items)
+        )
 
     def pairs(self, partners: int, min_confidence: float) -> Sql:
+        db, profile = self.db, self._profile(Sql("2"))
+        db.heading("Find each item's partners")
+        giant = {"sizes": literal(bands.LARGEST), "size": bands.GIANT_SIZE, "ratio": bands.GIANT_RATIO}
+        ordinary = db.figure("ordinary", render("miners/in_sql/largest_ordinary", **giant, **self._banded))
+        giants = db.script is not None or db.value(Sql(f"SELECT {self._banded['largest']}[-1] > {ordinary}"))
         values = {"partners": partners, "confidence": literal(min_confidence), "item_counts": self.item_counts}
-        query = render("miners/in_sql/pairs", profile=self.size_profile([2]), **values, **self._banded)
-        return self.db.scratch("pairs", query)
+        query = render(
+            "miners/in_sql/pairs", profile=profile, ordinary=ordinary, giants=giants, **values, **self._banded
+        )
+        return db.scratch("pairs", query)
 
     def leading_counts(self, limits: Limits, k: int, overall: bool = False) -> list[Histogram]:
         with self.db.aside():

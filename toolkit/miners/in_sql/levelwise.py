@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Given the positions, the frequent items and the pass to describe itself in: the query of the pair counters.
 PairCounter = Callable[[Sql, Sql, Pass], Sql]
 
-_BIT_LENGTHS = [*(8**power for power in range(3, 10)), 999_999_992]  # DuckDB builds none longer
+BIT_LENGTHS = [*(8**power for power in range(3, 10)), 999_999_992]  # DuckDB builds none longer
 
 
 class Forecast(NamedTuple):
@@ -55,10 +55,14 @@ class LevelwiseSearch:
         return Itemsets(self.itemsets, self.found)
 
     def query(self, template: str, **values: object) -> Sql:
-        return render(f"miners/apriori/{template}", min_count=thresholds.in_sql(self.limits.min_counts), **values)
+        return render(f"miners/apriori/{template}", min_count=self.threshold(), **values)
+
+    def threshold(self) -> Sql:
+        return thresholds.in_sql(self.limits.min_counts)
 
     def item_level(self) -> None:
         vocabulary = self.baskets.vocabulary
+        self.db.heading("Level 1: frequent items")
         with self.log.step("level 1", 1) as entry:
             values = {"dictionary": vocabulary.dictionary, "targeted": vocabulary.targeted}
             self.items = self.db.scratch("level_1", self.query("items", item_counts=self.baskets.item_counts, **values))
@@ -69,6 +73,7 @@ class LevelwiseSearch:
 
     def pair_level(self) -> Sql:
         db, items = self.db, self.items
+        db.heading("Level 2: frequent pairs")
         with self.log.step("level 2", 2) as entry:
             self.positions = db.scratch(
                 "positions", self.query("positions", basket_items=self.baskets.basket_items, items=items)
@@ -78,11 +83,12 @@ class LevelwiseSearch:
             level = db.scratch("level_2", self.query("pairs", pair_counts=counters, items=items))
             entry.counters, entry.frequent = db.count(counters), self.collect(level, 2)
         self.baskets_per_item, most = db.row(self.query("baskets_per_item", level=level))
-        self.bit_lengths = _BIT_LENGTHS[: bisect_left(_BIT_LENGTHS, most) + 1]
+        self.bit_lengths = BIT_LENGTHS[: bisect_left(BIT_LENGTHS, most) + 1]
         return level
 
     def next_level(self, parents: Sql, k: int, joined: int) -> Sql:
         db = self.db
+        db.heading(f"Level {k}: join, prune and count")
         with self.log.step(f"level {k}", k) as entry:
             # Under a target, the subset without the first item holds no target, and so was never counted.
             checked = range(2 if self.baskets.vocabulary.targeted else 1, k - 1)

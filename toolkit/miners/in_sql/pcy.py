@@ -14,7 +14,6 @@ from toolkit.db.quoting import Sql
 from toolkit.db.templates import render
 from toolkit.miners.contract import Itemsets, Limits
 from toolkit.miners.in_sql.baskets import SqlBaskets
-from toolkit.miners.in_sql.levelwise import LevelwiseSearch
 
 _MOST_BUCKETS = 2**26
 _MOST_PAIRS_TESTED = 200_000_000  # only to report the saving; above this it is estimated
@@ -26,7 +25,12 @@ def mine(baskets: SqlBaskets, limits: Limits, log: Log, buckets: int | None = No
         meetings = db.value(render("miners/pair_work", lines=baskets.basket_items))
         # A bucket's average count is then a quarter of the threshold, so few are frequent by chance.
         buckets = buckets or min(max(4 * meetings // min_count, 64), _MOST_BUCKETS)
-        query = render("miners/pcy/buckets", basket_items=baskets.basket_items, buckets=buckets, min_count=min_count)
+        query = render(
+            "miners/pcy/buckets",
+            basket_items=baskets.basket_items,
+            buckets=buckets,
+            min_count=baskets.lowest_threshold(limits.min_counts),
+        )
         frequent_buckets = db.scratch("frequent_buckets", query)
         bitmap = db.scratch("bitmap", render("miners/pcy/bitmap", frequent_buckets=frequent_buckets, buckets=buckets))
         frequent = db.count(frequent_buckets)
@@ -42,4 +46,4 @@ def mine(baskets: SqlBaskets, limits: Limits, log: Log, buckets: int | None = No
         entry.detail = f"the bitmap saved {'' if exact else 'about '}{entry.pruned:,} of {possible:,} pairs"
         return render("miners/pcy/pair_counts", **values)
 
-    return LevelwiseSearch(baskets, limits, log, count_hopeful_pairs).run()
+    return baskets.search(limits, log, count_hopeful_pairs)

@@ -1,0 +1,2 @@
+-- Mines the source as it is when this runs, and replaces the results: all of them, or on any error none.
+-- The number of baskets and the thresholds are computed here. Needs DuckDB 2.0, and no extension.

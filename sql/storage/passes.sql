@@ -1,0 +1,2 @@
+VALUES
+    {{ rows | each("({})") | joined(",\n    ") }}
