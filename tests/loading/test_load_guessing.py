@@ -319,3 +319,9 @@ def test_lines_in_another_order_are_not_read_the_wrong_way_round(load, order):
 def test_titles_above_named_baskets_are_no_baskets(load):
     content = "Sales of May\nRegion:,North\n" + rows("cart {n}x,{items}", mark=",")
     assert "--layout baskets --tid 1 --replace --skip 2" in load.refusal(content)
+
+
+def test_an_arff_file_of_marks_and_a_class(load):
+    content = f"{ATTRIBUTES}@attribute kind {{a,b}}\n@data\n" + marks("1", "0").replace("\n", ",a\n")
+    assert re.search("--layout matrix .*--ignore kind\nOr: .*--layout table", load.refusal(content, "d.arff"))
+    assert contents(load(content, "d.arff", ignore="kind").values()) == contents(CARTS)

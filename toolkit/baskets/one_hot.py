@@ -1,7 +1,7 @@
 """One-hot frames and matrices, as a list of items for each row. Time and memory follow the entries that are set."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sized
 from typing import Any
 
 from toolkit.common.errors import UsageError
@@ -41,7 +41,7 @@ def _are_truths(rows: list[Any]) -> bool:
 
 def _column_names(data: Any) -> list[Any]:
     """Those of a pandas or Polars frame or an Arrow table."""
-    if type(data).__name__ not in ("DataFrame", "Table") and not hasattr(data, "iloc"):
+    if not isinstance(data, Sized) or not (type(data).__name__ in ("DataFrame", "Table") or hasattr(data, "iloc")):
         return []
     return list(data.column_names if hasattr(data, "column_names") else getattr(data, "columns", ()))
 

@@ -2,17 +2,35 @@
 
 import re
 import shlex
+from dataclasses import replace
 
+from toolkit.common.errors import ToolkitError
 from toolkit.db.database import Database
 from toolkit.db.quoting import Sql, literal, name
 from toolkit.db.templates import render
+from toolkit.loading.attempt import Attempt
 from toolkit.loading.report import LoadReport
+from toolkit.loading.request import Request
 
 _NUMBER = re.compile("(TINY|SMALL|BIG)INT|INTEGER|DOUBLE")
 _MOST_NUMBER_COLUMNS = 50
 
 
-def doubts(db: Database, report: LoadReport, items: Sql) -> list[str]:
+def checked(db: Database, attempt: Attempt, report: LoadReport, table: Sql, items: Sql) -> LoadReport:
+    """The report with what looks wrong. If the reading was guessed, that is an error instead."""
+    signs, guess = " and ".join(_doubts(db, report, items)), attempt.guess
+    flags = guess and replace(Request((), None), **guess.flags).flags()
+    if guess and signs:
+        raise ToolkitError(
+            f"The likeliest reading of {report.files[0]} is {flags}, but then {signs}. Name the --tid and --item "
+            f"columns, or the --layout.\nIf it is right after all: {attempt.request.command()}"
+        )
+    notes = [*(guess.notes if guess else ()), *report.notes, *_returns(db, report, table)]
+    notes += [f"This looks wrong: {signs}. Check --layout, --tid, --item and --split."] if signs else []
+    return replace(report, notes=notes, guessed=flags)
+
+
+def _doubts(db: Database, report: LoadReport, items: Sql) -> list[str]:
     """The signs of a wrong reading. `items` is a table of the labels."""
     marks, bracketed = db.row(render("loading/odd_labels", items=items))
     signs = {
@@ -25,7 +43,7 @@ def doubts(db: Database, report: LoadReport, items: Sql) -> list[str]:
     return [sign for sign, shows in signs.items() if shows]
 
 
-def returns(db: Database, report: LoadReport, table: Sql) -> list[str]:
+def _returns(db: Database, report: LoadReport, table: Sql) -> list[str]:
     """A note if a column looks like a quantity that is now and then negative. Whole numbers are the likelier."""
     numbers = [one for one, kind in report.columns.items() if one not in ("tid", "item") and _NUMBER.fullmatch(kind)]
     numbers = sorted(numbers, key=lambda column: report.columns[column] == "DOUBLE")[:_MOST_NUMBER_COLUMNS]

@@ -22,7 +22,6 @@ from toolkit.loading import files, frames, guessing, outcome
 from toolkit.loading.attempt import UNREADABLE, Attempt, UnclearColumns
 from toolkit.loading.frame import Frame
 from toolkit.loading.guessing import marks
-from toolkit.loading.inference.words import ABSENT
 from toolkit.loading.layouts import BasketPlan
 from toolkit.loading.report import LoadReport
 from toolkit.loading.request import Request, separator_name
@@ -54,14 +53,9 @@ def run(request: Request, frame: Any, progress: Listener | None) -> LoadReport:
             hopeful = formats == {"csv"} and not joined
             attempt = Attempt(settled, _probe(private, db, request, folder), folder, joined, hopeful)
             try:
-                if (
-                    formats == {"arff"}
-                    and request.layout is None
-                    and settled.layout == "table"
-                    and request.bins is None
-                    and not request.categorical
-                ):
-                    attempt = _as_matrix_if_marks(attempt, request, inputs)
+                is_open = formats == {"arff"} and request.leaves_layout_open
+                if is_open and (guess := marks.for_arff(request, _format(inputs[0]).sample(attempt, inputs[0]))):
+                    attempt = replace(attempt, request=replace(request, **guess.flags), guess=guess)
                 report = _load_any(db, attempt, inputs, log)
             except UnclearColumns as unclear:
                 report = _load_any(db, _guessed(attempt, request, inputs, unclear), inputs, log)
@@ -95,24 +89,6 @@ def _guessed(attempt: Attempt, request: Request, inputs: list[files.Input], uncl
     sample = _format(first).sample(replace(attempt.again(), request=request), first)
     guess = guessing.choose(request, sample, unclear, check)
     return replace(attempt, request=replace(request, **guess.flags).for_formats(formats), guess=guess)
-
-
-def _as_matrix_if_marks(attempt: Attempt, request: Request, inputs: list[files.Input]) -> Attempt:
-    """An ARFF file is a table, unless its attributes are marks: as items, their zeros would outnumber all else."""
-    sample = _format(inputs[0]).sample(attempt, inputs[0])
-    for guess in marks.matrix(sample):
-        says_absent = any(cell.lower() in ABSENT for column in sample.columns for cell in column.counts)
-        flags: dict[str, Any] = guess.flags | ({"tid": request.tid} if request.tid or request.numbered else {})
-        others = tuple(name for name in flags["ignore"] if name not in (*request.tid, *request.ignore))
-        flags["ignore"] = (*request.ignore, *others)
-        if guess.is_clear and not others:
-            return replace(attempt, request=replace(request, **flags), guess=guess._replace(flags=flags))
-        if guess.is_clear and says_absent:
-            raise ToolkitError(
-                f"Most attributes of {inputs[0].label} are marks, but not all.\n"
-                f"Perhaps: {request.command(**flags)}\nOr: {request.command(layout='table')}"
-            )
-    return attempt
 
 
 def _probe(private: Connection, db: Database, request: Request, folder: Path) -> Database:
@@ -198,13 +174,4 @@ def _report(db: Database, attempt: Attempt, frame: Frame, inputs: list[files.Inp
         similar_labels=[group for (group,) in db.rows(render("loading/similar_labels", items=items, most=_SHOWN))],
         notes=list(dict.fromkeys(attempt.notes)),
     )
-    signs, guess = " and ".join(outcome.doubts(db, report, items)), attempt.guess
-    flags = guess and replace(Request((), None), **guess.flags).flags()
-    if guess and signs:
-        raise ToolkitError(
-            f"The likeliest reading of {frame.label} is {flags}, but then {signs}. Name the --tid and --item "
-            f"columns, or the --layout.\nIf it is right after all: {attempt.request.command()}"
-        )
-    notes = [*(guess.notes if guess else ()), *report.notes, *outcome.returns(db, report, written)]
-    notes += [f"This looks wrong: {signs}. Check --layout, --tid, --item and --split."] if signs else []
-    return replace(report, notes=notes, guessed=flags)
+    return outcome.checked(db, attempt, report, written, items)

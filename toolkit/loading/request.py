@@ -108,6 +108,11 @@ class Request:
         """Nothing is said about the layout, so a format that implies one may choose it."""
         return self.layout in (None, "lines") and self.item is None and self.split is None
 
+    @property
+    def leaves_layout_open(self) -> bool:
+        """No flag names a layout, or belongs to one."""
+        return self.layout is None and all(getattr(self, option) in (None, ()) for option in _FOR_LAYOUTS)
+
     def for_formats(self, formats: set[str]) -> "Request":
         """The request as it holds for these formats."""
         implied = "table" if formats == {"arff"} else None

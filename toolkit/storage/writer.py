@@ -103,24 +103,12 @@ class RunWriter:
             pass_columns=[(name(column), Sql(kind)) for column, (kind, _) in columns.PASSES.items()],
         )
         rows = [commas(map(literal, [*astuple(entry), at])) for at, entry in enumerate(passes, 1)]
-        script = run.recomputed and run.recomputed | {"repeats": nested(repeats)}
+        values, script = {"sample": run.sample, "passes": render("storage/passes", rows=rows)}, None
+        if recomputed := run.recomputed and run.recomputed | {"repeats": nested(repeats)}:
+            again = {part: recomputed[part] for part in values}
+            script = tables(by_segment=_typed(by_segment, recomputed), run=_typed(shared, recomputed), **again)
         db.heading("Store the results")
-        db.write(
-            tables(
-                sample=run.sample,
-                passes=render("storage/passes", rows=rows),
-                by_segment=_typed(by_segment),
-                run=_typed(shared),
-            ),
-            tables(
-                sample=script["sample"],
-                passes=script["passes"],
-                by_segment=_typed(by_segment, script),
-                run=_typed(shared, script),
-            )
-            if script
-            else None,
-        )
+        db.write(tables(by_segment=_typed(by_segment), run=_typed(shared), **values), script)
         db.heading("Create the views, which are the same for any data")
         if shared["views_digest"] != self._views_digest:
             view_files.create_views(db, self._schema, traits, types)

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from toolkit.common.errors import ToolkitError
 from toolkit.loading.guessing.sample import FileSample, Guess, Values
 from toolkit.loading.inference.words import ABSENT, PRESENT
+from toolkit.loading.request import Request
 
 _ABSENT, _MARKS = {*ABSENT, "0.0"}, {*PRESENT, *ABSENT, "0.0", "1.0"}
 _YES_ELSEWHERE = {
@@ -39,6 +41,22 @@ def matrix(sample: FileSample) -> list[Guess]:
     times = Counter(cell.lower() for column in marked for cell in column.cells)
     likeliest_first = sorted(words, key=lambda word: (word not in _YES_ELSEWHERE, times[word], word))
     return [_guess(sample, columns, marked, word, is_clear=len(words) == 1) for word in likeliest_first]
+
+
+def for_arff(request: Request, sample: FileSample) -> Guess | None:
+    """An ARFF file is a table, unless its attributes are marks: as items, their zeros would outnumber all else."""
+    for guess in filter(lambda guess: guess.is_clear, matrix(sample)):
+        others = tuple(name for name in guess.flags["ignore"] if name not in (*request.tid, *request.ignore))
+        keys = request.tid if request.tid or request.numbered else guess.flags["tid"]
+        flags = guess.flags | {"tid": keys, "ignore": (*request.ignore, *others)}
+        if not others:
+            return guess._replace(flags=flags)
+        if any(not _words(column).isdisjoint(_ABSENT) for column in sample.columns):
+            raise ToolkitError(
+                f"Most attributes of {request.files[0]} are marks, but not all.\n"
+                f"Perhaps: {request.command(**flags)}\nOr: {request.command(layout='table')}"
+            )
+    return None
 
 
 def _words(column: Values) -> frozenset[str]:
