@@ -186,6 +186,7 @@ ATTRIBUTES = "".join(f"@attribute '{item}', {{0,1}}\n" for item in ITEMS)
         ("d.txt", rows("7 10{size} {size} {items}")),
         ("d.txt", rows("{items} -1 -2", mark=" -1 ", spell=lambda item: str(CODES[item]))),
         ("d.txt", rows("{items}:9:4 5", spell=lambda item: str(CODES[item]))),
+        ("d.csv", rows("{n},{items}", "a,b", spell=lambda item: str(CODES[item]))),
         ("d.data", lines("   {n}   {n}   {code}")),
         ("d.basket", rows("{items}=2, ham=0", mark=", ")),
         ("d.csv", ",".join(ITEMS) + "\n" + marks("sold", "")),
@@ -325,3 +326,12 @@ def test_an_arff_file_of_marks_and_a_class(load):
     content = f"{ATTRIBUTES}@attribute kind {{a,b}}\n@data\n" + marks("1", "0").replace("\n", ",a\n")
     assert re.search("--layout matrix .*--ignore kind\nOr: .*--layout table", load.refusal(content, "d.arff"))
     assert contents(load(content, "d.arff", ignore="kind").values()) == contents(CARTS)
+
+
+def test_cases_with_a_column_of_many_numbers_are_no_baskets(load):
+    rng = random.Random(0)
+    content = "".join(
+        f"{rng.randint(17, 80)},{rng.choice('ab')},{rng.randint(999, 99999)},{rng.choice('cd')}\n" for _ in range(900)
+    )
+    load(content)
+    assert load.report.guessed == "--layout table --no-header"

@@ -12,7 +12,7 @@ from toolkit.loading.attempt import Attempt
 from toolkit.loading.report import LoadReport
 from toolkit.loading.request import Request
 
-_NUMBER = re.compile("(TINY|SMALL|BIG)INT|INTEGER|DOUBLE")
+_WHOLE, _QUANTITY = re.compile("(TINY|SMALL|BIG)INT|INTEGER"), re.compile("(?i)qty|quantit")
 _MOST_NUMBER_COLUMNS = 50
 
 
@@ -44,9 +44,13 @@ def _doubts(db: Database, report: LoadReport, items: Sql) -> list[str]:
 
 
 def _returns(db: Database, report: LoadReport, table: Sql) -> list[str]:
-    """A note if a column looks like a quantity that is now and then negative. Whole numbers are the likelier."""
-    numbers = [one for one, kind in report.columns.items() if one not in ("tid", "item") and _NUMBER.fullmatch(kind)]
-    numbers = sorted(numbers, key=lambda column: report.columns[column] == "DOUBLE")[:_MOST_NUMBER_COLUMNS]
+    """A note if a column looks like a quantity that is now and then negative."""
+    numbers = [
+        column
+        for column, kind in report.columns.items()
+        if column not in ("tid", "item") and (_WHOLE.fullmatch(kind) or (kind == "DOUBLE" and _QUANTITY.search(column)))
+    ]
+    numbers = sorted(numbers, key=lambda column: not _QUANTITY.search(column))[:_MOST_NUMBER_COLUMNS]
     counts = db.row(render("loading/negatives", table=table, columns=map(name, numbers))) if numbers else ()
     for column, negative in zip(numbers, counts, strict=True):
         if 0 < 2 * negative <= report.rows:

@@ -65,7 +65,7 @@ model AS MATERIALIZED (
         )
     {% endcall %}) AS modelled USING (key)
 ),
-holding AS MATERIALIZED (
+strong_splits AS MATERIALIZED (
     SELECT *
     FROM hopeful
     ANTI JOIN (
@@ -79,12 +79,12 @@ holding AS MATERIALIZED (
 ),
 passing AS MATERIALIZED (
     SELECT segment_id, count, most, unnest([x, y]) AS x, unnest([y, x]) AS y
-    FROM holding
+    FROM strong_splits
     ANTI JOIN (
         SELECT split
         FROM (
             SELECT tests.*, unadjusted * (rxy.modelled / rx.modelled) * (r.modelled / ry.modelled) AS expected
-            FROM (SELECT * FROM item_tests SEMI JOIN holding USING (split)) AS tests
+            FROM (SELECT * FROM item_tests SEMI JOIN strong_splits USING (split)) AS tests
             JOIN model AS rxy ON rxy.key = tests.key
             JOIN model AS rx ON rx.key = tests.rx
             JOIN model AS ry ON ry.key = tests.ry

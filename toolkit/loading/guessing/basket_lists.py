@@ -89,7 +89,8 @@ def _are_baskets(sample: FileSample, baskets: list[list[str]]) -> bool:
         return False
     if not sample.columns or (moves and (kind == "text" or len(set(map(len, baskets))) > 2)):
         return True
-    return kind == "whole" and not with_repeats and sample.flags.get("header") is False  # as in FIMI's files
+    is_like_fimi = sample.flags == {"header": False, "separator": " "} and all(map(str.isdecimal, items))
+    return is_like_fimi and not with_repeats
 
 
 def _headers(first: list[str], leading: list[Values], baskets: list[list[str]]) -> list[bool | None]:

@@ -31,8 +31,8 @@ def joining_mark(cells: Sequence[str]) -> str | None:
         split = [items for cell in set(cells) if (items := parts(cell, mark))]
         every = [item for items in split for item in items]
         moves = {items[0] for items in split} & {item for items in split for item in items[1:]}
-        is_figure = all(map(str.isdecimal, every))  # among words, spaces and commas are mostly punctuation
-        if mark == " " and not is_figure:
+        is_figure = all(map(str.isdecimal, every))
+        if mark == " " and not all(item[-1].isdecimal() for item in every):  # it parts codes, but also words
             continue
         if mark == "," and is_figure and all(len(items) < 3 or len(items[-1]) == 3 for items in split):
             continue

@@ -66,7 +66,7 @@ class LevelwiseSearch:
         with self.log.step("level 1", 1) as entry:
             values = {"dictionary": vocabulary.dictionary, "targeted": vocabulary.targeted}
             self.items = self.db.scratch("level_1", self.query("items", item_counts=self.baskets.item_counts, **values))
-            self.itemsets = self.db.scratch("itemsets", self.query("collect", k=1, level=self.items, items=self.items))
+            self.itemsets = self.db.scratch("itemsets", self.query("collect", k=1, level=self.items))
             entry.candidates = entry.counters = vocabulary.ids - 1
             entry.pruned, entry.frequent = 0, self.db.count(self.items)
             self.found = self.db.count(self.itemsets)
@@ -108,7 +108,7 @@ class LevelwiseSearch:
 
     def collect(self, level: Sql, k: int) -> int:
         """Add a level to the itemsets found, and return its size."""
-        added = self.db.append(self.itemsets, self.query("collect", k=k, level=level, items=self.items))
+        added = self.db.append(self.itemsets, self.query("collect", k=k, level=level))
         self.found += added
         return added
 
