@@ -16,11 +16,11 @@ def replacing(path: str | os.PathLike[str], database: bool = False) -> Iterator[
     """A draft to write to, which takes the place of `path` if the block succeeds. Only a `database` replaces one."""
     final = Path(path).expanduser()
     if final.is_dir() or not final.parent.is_dir():
-        raise ToolkitError(f"Cannot write {final}: give -o a file name in a folder that exists.")
+        raise ToolkitError(f"Cannot write {final}: name a file in a folder that exists.")
     with plain_errors():
         device = final.exists() and not final.is_file()  # such as /dev/stdout or a pipe
         if not database and final.is_file() and _is_database(final):
-            raise ToolkitError(f"{final} is a DuckDB database. Give -o another name.")
+            raise ToolkitError(f"{final} is a DuckDB database. Write to another name.")
         with temporary_folder(None if device else final.resolve().parent) as folder:
             draft = folder / "draft"
             yield draft
