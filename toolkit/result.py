@@ -257,7 +257,7 @@ class Result:
         return self._on_baskets(other, lambda stored: backtest.backtest(stored, other, best, *numbers, Log(progress)))
 
     def report(self, path: str | os.PathLike[str]) -> None:
-        """Write one interactive HTML file that works offline. It needs the extra `report`."""
+        """Write one interactive HTML file that works offline."""
         from toolkit.report import document
 
         with replacing(path) as draft, self._working() as stored:

@@ -69,6 +69,7 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])"""
 
 CARTS = [[f"p{item}" for item in basket] for basket in BASKETS if basket]
 LINES = pd.DataFrame([(n, item) for n, cart in enumerate(CARTS) for item in cart], columns=["order", "sku"])
+PADDED = pd.DataFrame(map(pd.Series, CARTS))
 COUNTS = 2 * pd.crosstab(LINES["order"], LINES["sku"])
 
 
@@ -80,8 +81,8 @@ COUNTS = 2 * pd.crosstab(LINES["order"], LINES["sku"])
         (pl.from_pandas(LINES), {"tid": "order", "item": "sku"}),
         (LINES.groupby("order")["sku"].agg(list).to_frame(), {}),
         (CARTS, {}),
-        (pd.DataFrame(CARTS), {}),
-        (pd.DataFrame(CARTS).add_prefix("Item "), {"layout": "baskets"}),
+        (PADDED, {}),
+        (PADDED.add_prefix("Item "), {"layout": "baskets"}),
         (COUNTS, {}),
         (COUNTS > 0, {}),
         ((COUNTS > 0).reset_index(drop=True).astype(pd.SparseDtype(bool, False)), {"layout": "matrix"}),

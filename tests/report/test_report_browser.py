@@ -1,15 +1,14 @@
-"""The report in headless Chromium, with no network. Any console error or request fails a test."""
+"""What the page says, against the views."""
 
-import os
-import shutil
 from itertools import combinations
 
 import duckdb
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import mine, one, parse
+from report_support import column, listed, partners, pick, rows, texts
+from support import DATA, mine, needs_data, one, parse, records
 
 import toolkit
+from toolkit.report import payload
 
 pytestmark = pytest.mark.slow
 
@@ -18,124 +17,131 @@ ODD = ["</script><script>document.title=1</script>", '<img src=x onerror="alert(
 ODD += ["<!-- {{ 7 }} %{x} $& \\", "_toolkit_run <br>"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not path:
-        (pytest.fail if os.environ.get("TOOLKIT_NO_SKIPS") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    context, faults, path = browser.new_context(offline=True), [], tmp_path / "report.html"
-    page = context.new_page()
-    page.set_default_timeout(20_000)
-    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url != path.as_uri() and faults.append(request.url))
-
-    def opened(result, width=1280):
-        result.report(path)
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(path.as_uri())
-        page.wait_for_selector("body.running")
-        return page
-
-    yield opened
-    context.close()
-    assert faults == []
-
-
-@pytest.fixture(scope="module")
-def demo():
-    return toolkit.demo()
-
-
-def rows(page, table="#rules tbody"):
-    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
-    return page.locator(f"{table} tr").evaluate_all(cells)
-
-
-def labels(page, chart):
-    return page.locator(f"{chart} .annotation-text").all_text_contents()
-
-
-def click_at(page, locator):
-    """Plotly lays a sheet over its marks, which takes the pointer's events."""
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.wait_for_selector(".hovertext")
-    page.mouse.down()
-    page.mouse.up()
-
-
 def check_queries(page, connection, most=2):
     """The SQL of the first rules gives as many baskets as the table says."""
-    at = page.locator("#rules th").all_text_contents().index("Baskets")
     assert rows(page)
-    for place, row in enumerate(rows(page)[:most]):
-        page.locator("#rules tbody .rank").nth(place).dispatch_event("click")
-        assert len(connection.execute(page.text_content("#sql")).fetchall()) == int(row[at])
+    for place, count in enumerate(column(page, "Baskets")[:most]):
+        page.locator("#rules tbody .rank").nth(place).click()
+        assert len(connection.execute(page.text_content("#sql")).fetchall()) == int(count)
         page.keyboard.press("Escape")
 
 
-def test_search_sort_and_paging(show, demo):
+def test_the_overview(show, demo):
     page = show(demo)
-    assert " ".join(page.text_content("#cards li").split()) == (
-        "75% of baskets with tomato sauce also hold spaghetti, 8.4 times the usual rate; 482 baskets."
-    )
-    total = len(demo.rules)
-    assert page.locator("#scatter .point").count() == total
+    best = records(demo.find_rules(best=True, varied=True, limit=6))
+    assert [" ".join(card.split()) for card in texts(page, "#cards li")] == [
+        f"{rule['confidence']:.0%} of baskets with {' and '.join(rule['antecedent'])} also hold "
+        f"{' and '.join(rule['consequent'])}. {rule['adjusted_lift']:.1f} times as often as expected; "
+        f"{rule['count']} baskets."
+        for rule in best
+    ]
+    assert "First come those that are hardest to put down to luck" in page.text_content("#headlines-hint")
+    total = len(demo.rules.select("label").union(demo.best_rules.select("label")).distinct())
     assert f"all {total:,} rules" in page.text_content("#shown")
-    assert labels(page, "#items")[:3] == [item for item, *_ in demo.items.order("count DESC").limit(3).fetchall()]
-    steps = [(row[0], row[4]) for row in rows(page, "#passes tbody") if len(row) > 1]
+    assert page.locator("#scatter circle").count() == min(total, 1000)
+    assert texts(page, "#items .name")[:3] == [item for item, *_ in demo.items.order("count DESC").limit(3).fetchall()]
+    assert {"gin", "tonic water", "limes"} in [
+        set(group.locator(".item").all_text_contents()) for group in page.locator(".group").all()
+    ]
+    assert texts(page, "#avoided li:first-child .item") == records(demo.avoided_pairs)[0]["items"]
+    steps = [(row[0], row[4].replace(",", "")) for row in rows(page, "#passes tbody") if len(row) > 1]
     assert steps == demo.passes.order("position").select("step, coalesce(CAST(frequent AS TEXT), '')").fetchall()
-    assert page.locator("#levels .bartext").all_text_contents() == list(
-        map(str, demo.summary()["itemsets_by_size"].values())
+
+
+def test_names_categories_customers_and_values_are_those_of_the_views(show, stores):
+    page = show(stores)
+    store = page.locator("#segment option:checked").text_content()
+    across = stores.find_rules(best=True, across=True, where=f"segment = '{store}'")
+    assert page.text_content("#headlines-title") == "The best rules across categories"
+    for cards, order in [("#cards", "round(evidence, 6) DESC, confidence DESC"), ("#worth-cards", "extra_value DESC")]:
+        assert f"extra value {records(across.order(order))[0]['extra_value']:,.0f}." in texts(page, f"{cards} li")[0]
+    pick(page, "Gin")
+    wanted = records(stores.find_partners("Gin", where=f"segment = '{store}'"))
+    assert partners(page) == [row["partner_label"] for row in wanted]
+    assert texts(page, "#partners .verdict") == ["★ Real" if row["significant"] else "A guess" for row in wanted]
+    first, gin = wanted[0], one(stores.items, f"label = 'Gin' AND segment = '{store}'")
+    assert page.text_content("#partners .evidence").startswith(
+        f"{first['adjusted_lift']:.1f} times as often as expected; {first['count']} baskets, "
+        f"{first['customers']} customers, extra value {first['extra_value']:,.0f}"
     )
-    page.click("#next")
-    assert (page.text_content("#range"), rows(page)[0][0]) == (f"16\N{EN DASH}30 of {total:,}", "16 ★")
-
-    page.fill("#search", "TONIC lime")
-    found = demo.rules.filter("label LIKE '%tonic%' AND label LIKE '%lime%'")
-    assert page.locator("#scatter .point").count() == len(found) > 2
-    assert page.text_content("#range").endswith(f" of {len(found)}")
-    for extreme in ("max", "min"):
-        page.click("#rules th >> text=Lift")
-        assert rows(page)[0][6][:-1] == f"{found.aggregate(f'{extreme}(lift)').fetchall()[0][0]:.1f}"
-    page.fill("#search", "no such thing")
-    assert (rows(page), page.text_content("#range")) == ([], "Nothing matches.")
-    page.fill("#search", "")
-    page.check("#only-best")
-    assert page.text_content("#range").endswith(f" of {len(demo.best_rules)}")
+    assert page.text_content("#item-facts").startswith(f"{gin['category']} · In {gin['count']} baskets")
+    assert f"spends {gin['value']:.2f}" in page.text_content("#item-facts")
+    page.select_option("#categories", "across")
+    assert partners(page) == [row["partner_label"] for row in wanted if not row["same_category"]]
 
 
-def test_picking_an_item_anywhere_filters_the_rest(show, demo):
+@pytest.fixture(scope="module")
+def online_retail():
+    connection = duckdb.connect()
+    toolkit.load(DATA / "files" / "online_retail.csv.gz", db=connection, tid="InvoiceNo", item="Description")
+    return lambda **options: toolkit.mine(db=connection, where="Quantity > 0", **options)
+
+
+def strongest_partners(result, item, condition="true"):
+    pairs = result.find_rules(best=True, item=item, where=f"len(antecedent) + len(consequent) = 2 AND {condition}")
+    others = (other for rule in records(pairs) for other in rule["antecedent"] + rule["consequent"] if other != item)
+    return list(dict.fromkeys(others))
+
+
+@needs_data
+def test_any_product_of_online_retail_has_its_partners(show, online_retail):
+    result = online_retail(min_count=100)
+    page = show(result)
+    for item in ("DOORMAT KEEP CALM AND COME IN", "POPCORN HOLDER"):
+        pick(page, item)
+        wanted = strongest_partners(result, item)
+        assert partners(page)[: len(wanted)] == wanted != []
+        assert listed(page) == len(result.find_rules(item=item))
+
+
+@needs_data
+def test_so_it_has_in_any_country(show, online_retail):
+    result, item = online_retail(min_count=15, by="Country", max_size=2), "RABBIT NIGHT LIGHT"
+    page = show(result)
+    page.select_option("#segment", label="France")
+    pick(page, item)
+    assert partners(page)
+    page.select_option("#segment", label="United Kingdom")
+    wanted = strongest_partners(result, item, "segment = 'United Kingdom'")
+    assert partners(page)[: len(wanted)] == wanted != []
+    assert f"of the 1,445 rules with {item}" in page.text_content("#shown")
+
+
+def test_it_says_why_there_is_nothing(show):
+    lines = [("UK", tid, item) for tid, basket in enumerate([*SHOP, ["rare", "a"]]) for item in basket]
+    lines += [("Brazil", -1, "a"), *(("Chile", -2 - tid, "a") for tid in range(20))]
+    page = show(mine(query=f"FROM (VALUES {str(lines)[1:-1]}) t(country, tid, item)", by="country", min_count=15))
+    page.select_option("#segment", label="Brazil")
+    assert page.inner_text("#headlines-hint") == "Too few baskets: Brazil has 1, and a rule needs 15."
+    for country, item, words in [
+        ("Brazil", "a", "Too few baskets: Brazil has 1"),
+        ("Chile", "b", "No basket in country Chile holds it."),
+        ("UK", "rare", "Too few baskets: it is in 1, and a rule needs 15."),
+        ("UK", "f", "No rule shows one other item to go with it"),
+    ]:
+        page.select_option("#segment", label=country)
+        pick(page, item)
+        assert words in page.inner_text("#partners-note")
+
+
+def test_it_says_what_got_no_room(show, demo, monkeypatch):
+    monkeypatch.setattr(payload, "MOST_FINDINGS", 12)
     page = show(demo)
-    ways = {
-        "gin": lambda: page.locator("#network .annotation", has_text="gin").click(),
-        "milk": lambda: page.locator("#items .annotation").first.click(),
-        "bread": lambda: click_at(page, page.locator("#items .point").nth(1)),
-        "salsa": lambda: page.click("#cards .item >> text=salsa"),
-        "nappies": lambda: page.click("#rules .item >> text=nappies"),
-        "flour": lambda: (page.fill("#finder", "flou"), page.press("#finder", "Enter")),
-    }
-    for item, pick in ways.items():
-        pick()
-        expect(page.locator("#picked")).to_have_text(item)
-        count = len(demo.find_rules(item=item))
-        assert page.locator("#scatter .point").count() == count
-        assert page.text_content("#range").endswith(f" of {count}")
-        assert all(item in card for card in page.locator("#cards li").all_text_contents())
-        assert labels(page, "#items")[0] == labels(page, "#network")[0] == item
-        page.click("#picked")
-    assert page.text_content("#range").endswith(f" of {len(demo.rules):,}")
+    assert f"of the {len(demo.best_rules)} best" in page.text_content("#shown")
+    page.click("#finder")
+    notes = set()
+    for name in page.locator("#options .name").all_text_contents():
+        pick(page, name)
+        in_all, shown = len(demo.find_partners(name)), len(partners(page))
+        notes.add(bool(shown))
+        words = f"room for {shown} of its {in_all} partners" if shown else f"Its {in_all} partners did not fit"
+        assert words in page.inner_text("#partners-note")
+    assert notes == {True, False}
+    page.fill("#finder", "no such thing")
+    assert "no room for some of the rarest" in page.inner_text("#options-note")
 
 
-def test_picking_a_rule_shows_its_table_and_its_baskets(show, demo):
+def test_a_rule_has_its_table_its_baskets_and_its_reason(show, demo):
     page = show(demo)
     page.click("#cards .evidence")
     rule = one(demo.rule_measures, "label = '{tomato sauce} => {spaghetti}'")
@@ -144,13 +150,15 @@ def test_picking_a_rule_shows_its_table_and_its_baskets(show, demo):
     baskets = demo.connection.execute(page.text_content("#sql")).fetchall()
     assert len(baskets) == rule["count"]
     assert all({"tomato sauce", "spaghetti"} <= set(items) for _, items in baskets)
-    for chart in ("#scatter", "#network"):
-        page.click("#close")
-        click_at(page, page.locator(f"{chart} .point").last)
-        expect(page.locator("#detail")).to_be_visible()
-        assert len(demo.connection.execute(page.text_content("#sql")).fetchall()) == int(
-            rows(page, "#contingency")[1][1]
-        )
+    assert "One of the best rules" in page.inner_text("#detail")
+    assert "p <" not in page.inner_text("#detail")
+    reasons = {"chance": "by luck", "basket size": "big baskets", "redundant": "fewer items", "passenger item": "adds"}
+    for verdict, words in reasons.items():
+        rule = records(demo.find_rules(where=f"verdict = '{verdict}'", limit=1))[0]
+        sides = [f"if={item}" for item in rule["antecedent"]] + [f"then={item}" for item in rule["consequent"]]
+        page.goto(f"{page.url.partition('#')[0]}#{'&'.join(sides)}")
+        assert page.inner_text("#verdict").startswith("Not among the best")
+        assert words in page.inner_text("#verdict")
 
 
 def test_markup_stays_text(show):
@@ -164,13 +172,14 @@ def test_markup_stays_text(show):
     page = show(toolkit.mine("<u>Order Lines", db=connection, min_count=2, **options))
     assert page.title() == "What goes together: <u>Order Lines"
     assert page.text_content("#segment") == ODD[2]
-    assert set(labels(page, "#items")) == {*ODD, "plain"}
-    assert set(page.locator("#rules .item").all_text_contents()) == set(ODD)
-    assert "<b>c</b>" in "".join(labels(page, "#network"))
+    assert set(texts(page, "#items .name")) == {*ODD, "plain"}
+    assert set(texts(page, "#rules .item")) == set(ODD)
     check_queries(page, connection, 8)
     page.fill("#search", "</script> onerror")
-    click_at(page, page.locator("#scatter .point").last)
-    expect(page.locator("#detail")).to_contain_text(ODD[1])
+    pick(page, ODD[2])
+    page.click("#rules tbody .rank")
+    page = show(page.url)
+    assert ODD[1] in page.text_content("#detail")
     assert page.locator("img, u, a").count() == 0
 
 
@@ -215,7 +224,9 @@ def test_switching_among_hundreds_of_segments(show):
     assert (page.locator("#segment option").count(), rows(page)[0][1:4]) == (300, ["a", "b299", "301"])
     for name, partner, count in [("7", "b7", "9"), ("(no value)", "b0", "2")]:
         page.select_option("#segment", label=name)
-        assert (rows(page)[0][1:4], labels(page, "#items")) == (["a", partner, count], ["a", partner])
+        page.reload()
+        page.wait_for_selector("body.running")
+        assert (rows(page)[0][1:4], texts(page, "#items .name")) == (["a", partner, count], ["a", partner])
         check_queries(page, result.connection)
 
 
@@ -223,34 +234,32 @@ def test_switching_among_hundreds_of_segments(show):
     ("baskets", "options", "words"),
     [
         (parse("a; b; c"), {}, "Nothing goes together often enough"),
-        (SHOP, {"keep": "maximal"}, "This report shows all 3 maximal itemsets"),
+        (SHOP, {"keep": "maximal"}, "This file holds all 3 maximal itemsets"),
+        (SHOP, {"keep": "closed", "partners": 2}, "There are no rules"),
+        (SHOP, {"target": "b"}, "Only what leads to b"),
         (SHOP, {"algorithm": "sample", "sample_fraction": 0.5, "no_verify": True}, "Counts are estimates"),
-        (
-            [list("abcdefghijklmn")] * 2,
-            {},
-            "5,000 of the 16,380 rules that come from the 1,456 most frequent itemsets of up to 4 items",
-        ),
+        ([list("abcdefghijklmn")] * 2, {}, "Rules of more than 6 items are counted only if they are among the best"),
     ],
 )
 def test_it_says_what_it_shows(show, baskets, options, words):
-    text = show(mine(baskets, min_count=2, **options)).inner_text("body")
+    page = show(mine(baskets, min_count=2, **options))
+    text = page.inner_text("body")
     assert words in text
-    assert not any(slip in text for slip in ("NaN", "undefined", "null", "Infinity"))
+    pick(page, "a")
+    if rows(page):
+        page.click("#rules tbody .rank")
+    assert not any(slip in text + page.inner_text("body") for slip in ("NaN", "undefined", "null", "Infinity"))
 
 
 @pytest.mark.parametrize("width", [1280, 340])
-def test_long_labels_never_overlap(show, width):
-    groups = [[f"{size}{at} " + "WIDE WORDS " * (1 + 3 * at) for at in range(size)] for size in range(2, 7)]
-    page = show(mine(groups * 40, min_count=2, max_size=2), width)
-    check_apart(page, 20, width)
-    page.fill("#finder", "65 ")
-    page.press("#finder", "Enter")
-    check_apart(page, 6, width)
-
-
-def check_apart(page, count, width):
-    boxes = page.locator("#network .annotation .bg").evaluate_all("all => all.map(a => a.getBoundingClientRect())")
-    assert len(boxes) == count
+def test_long_names_never_overlap(show, width):
+    groups = [[f"{size}{at} " + "WIDEWORDS" * (1 + 3 * at) for at in range(size)] for size in range(3, 6)]
+    baskets = [list(pair) for group in groups for pair in combinations(group, 2)] * 200
+    page = show(mine(baskets + [[str(at), str(-at)] for at in range(1, 9000)], min_count=2), width)
+    boxes = page.locator("#network .item").evaluate_all("all => all.map(a => a.getBoundingClientRect())")
+    assert len(boxes) == 12
     for pair in combinations(boxes, 2):
         assert any(a["right"] <= b["left"] or a["bottom"] <= b["top"] for a, b in (pair, pair[::-1]))
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    pick(page, groups[2][4])
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -1,94 +1,86 @@
-"""Chooses what a report shows of a result, segment by segment, at a bounded cost."""
+"""Chooses what a report holds, so that every item of every segment gets its share of the room."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import Any
 
-from toolkit.db.quoting import commas, literal
-from toolkit.results.preview import Preview, preview
+from toolkit.db.quoting import Sql, nested
+from toolkit.db.templates import render
 from toolkit.storage import views
 from toolkit.storage.reader import StoredRun
+from toolkit.storage.tables import TABLES
 
+MOST_FINDINGS = 200_000
 CHARTED_ITEMS = 12
-_SEGMENTS = 1_000
-_ITEMSETS, _SIZE = 20_000, 4  # rules come from at most these, unless deriving all is no more work
-_ROWS, _ROWS_IN_ALL = 5_000, 30_000  # for one segment, and for all together
+_SEGMENTS = 5_000
+_SPLITS = 500_000  # rules that are not among the best come from the smallest itemsets, with about this many splits
+_ITEMSETS = 30_000  # where there are no rules
+_WAIT = 100  # about how many turns real findings get for each of a rare guess
+
+Table = dict[str, list[Any]]  # by column
 
 
-class Rule(NamedTuple):
-    """A rule, or an itemset as a rule with no consequent."""
+class Contents:
+    """Rules, partners and avoided pairs, queued for room. It holds until the transaction ends."""
 
-    antecedent: list[Any]  # item ids at first, and then their texts
-    consequent: list[Any]
-    baskets: int
-    antecedent_count: int = 0
-    consequent_count: int = 0
-    log_p_value: float | None = None  # of best rules only
+    def __init__(self, stored: StoredRun, by_size: dict[int, int]) -> None:
+        self._stored = stored
+        self._segments = self._table("segments", most=_SEGMENTS)
+        self.largest = _largest_affordable(by_size)
+        sources, self._unseen = self._itemsets() if stored.refusal("rules") else self._rules()
+        if stored.traits.partnered:
+            sources |= {"partners": stored.rows("partners"), "avoided": stored.rows("avoided_pairs")}
+        self._findings = self._scratch("findings", **dict.fromkeys(["rules", "best", "partners"]) | sources)
+        self._chosen = self._scratch(
+            "chosen", findings=self._findings, segments=self._segments["id"], most=MOST_FINDINGS, wait=_WAIT
+        )
+        if "best" in sources:
+            quality = stored.rows("rule_quality", itemsets=self._scratch("unjudged", chosen=self._chosen))
+            self._chosen = self._scratch("judged", chosen=self._chosen, quality=quality)
 
+    def first(self, most: int) -> dict[str, Table]:
+        """The first `most` findings of the queue, with their items and segments."""
+        segments = {column: values[: max(most, 1)] for column, values in self._segments.items()}
+        held = nested(render("report/held", chosen=self._chosen, most=most, segments=segments["id"]))
+        counted = {"findings": self._findings, "held": held}
+        items = {"segments": segments["id"], "unseen": self._unseen, "spare": most // 3, "charted": CHARTED_ITEMS}
+        estimated = self._stored.traits.estimated
+        return {
+            "segments": segments,
+            "left_out": self._table("left_out", by_item=False, **counted),
+            "items": self._table("first_items", **counted, **items),
+            "findings": self._table("first_findings", held=held, best_first=views.BEST_FIRST, estimated=estimated),
+        }
 
-@dataclass
-class Segment:
-    id: int
-    name: str | None
-    baskets: int
-    min_count: int
-    among: int = 0  # the rows that `rules` are the first of
-    best_among: int = 0
-    rules: list[Rule] = field(default_factory=list)
-    items: dict[str, int] = field(default_factory=dict)  # counts, highest first
-    ids: dict[str, str] = field(default_factory=dict)  # each of those as the source has it
+    def _rules(self) -> tuple[dict[str, Sql], Sql]:
+        """Where rules come from, and itemsets that show which items have further ones."""
+        sources = {"rules": self._stored.rows("rules", itemsets=_sized(2, self.largest))}
+        if not self._stored.refusal("best_rules"):
+            sources["best"] = self._stored.rows("best_rules")
+        return sources, _sized(self.largest + 1, self.largest + 1)
 
+    def _itemsets(self) -> tuple[dict[str, Sql], Sql]:
+        """The same, for a result that has no rules."""
+        leading = self._scratch("leading_itemsets", most=_ITEMSETS)
+        return {"itemsets": leading}, nested(render("report/other_itemsets", stored=TABLES, leading=leading))
 
-class Contents(NamedTuple):
-    segments: list[Segment]  # largest first
-    origin: dict[str, int] | None  # how many itemsets of what size gave a segment's rules; None for all
+    def _query(self, template: str, **values: object) -> Sql:
+        return self._stored.query(f"report/{template}", attributes=self._stored.traits.attributes, **values)
 
+    def _scratch(self, template: str, **values: object) -> Sql:
+        return self._stored.db.scratch(template, self._query(template, **values))
 
-def choose_contents(stored: StoredRun, by_size: dict[int, int]) -> Contents:
-    db = stored.db
-    segments = {row[0]: Segment(*row) for row in db.rows(stored.query("report/segments", most=_SEGMENTS))}
-    ids, most = commas(map(literal, segments)), min(_ROWS, _ROWS_IN_ALL // len(segments))
-    origin = None
-    if stored.refusal("rules"):
-        query = stored.query("report/itemsets", segments=ids, most=most)
-        for segment_id, among, items, count in db.rows(query):
-            segments[segment_id].among = among
-            segments[segment_id].rules.append(Rule(items, [], count))
-    else:
-        leading = preview(stored, by_size, _ITEMSETS, _SIZE, list(segments) if stored.traits.segmented else ())
-        origin = None if leading.whole else {"itemsets": leading.itemsets, "size": leading.largest}
-        _add_rules(stored, leading, segments, most)
-    named = {item for one in segments.values() for rule in one.rules for item in rule.antecedent + rule.consequent}
-    query = stored.query(
-        "report/items",
-        segments=ids,
-        most=CHARTED_ITEMS,
-        named=literal(sorted(named)),
-    )
-    texts = {}
-    for segment_id, item_id, text, item, count in db.rows(query):
-        segments[segment_id].ids[text] = item
-        texts[item_id], segments[segment_id].items[text] = text, count
-
-    def spelled(ids: list[int]) -> list[str]:
-        return [texts[item] for item in ids]
-
-    for segment in segments.values():
-        segment.rules = [
-            rule._replace(antecedent=spelled(rule.antecedent), consequent=spelled(rule.consequent))
-            for rule in segment.rules
-        ]
-    return Contents(list(segments.values()), origin)
+    def _table(self, template: str, **values: object) -> Table:
+        relation = self._stored.db.relation(self._query(template, **values))
+        columns = list(zip(*relation.fetchall(), strict=True)) or [()] * len(relation.columns)
+        return dict(zip(relation.columns, map(list, columns), strict=True))
 
 
-def _add_rules(stored: StoredRun, leading: Preview, segments: dict[int, Segment], most: int) -> None:
-    query = stored.query(
-        "report/rules",
-        rules=leading.rules,
-        best=leading.best_rules,
-        best_first=views.BEST_FIRST,
-        most=most,
-    )
-    for segment_id, among, best_among, *rule in stored.db.rows(query):
-        if segment := segments.get(segment_id):
-            segment.among, segment.best_among = among, best_among
-            segment.rules.append(Rule(*rule))
+def _sized(smallest: int, largest: int) -> Sql:
+    return nested(render("report/sized_itemsets", stored=TABLES, smallest=smallest, largest=largest))
+
+
+def _largest_affordable(by_size: dict[int, int]) -> int:
+    """The size up to which all rules can be derived quickly. Those of pairs always are."""
+    sizes = sorted(by_size)
+    splits = accumulate(by_size[size] * (2**size - 2) for size in sizes)
+    return max([2, *(size for size, total in zip(sizes, splits, strict=True) if total <= _SPLITS)])

@@ -1,66 +1,44 @@
-"""The data that the page's scripts read, as JSON of a bounded size."""
+"""The data that the page's scripts read: JSON, by column, gzipped to fit the file."""
 
+import base64
+import gzip
 import json
 from typing import Any
 
 from toolkit.db.quoting import literal
-from toolkit.report import network
-from toolkit.report.contents import CHARTED_ITEMS, Segment
+from toolkit.report.contents import MOST_FINDINGS, Contents, Table
 
-_BYTES = 2_600_000  # with the chart library, the file stays under 5 MB
-_FEWEST_RULES = 16  # rather than fewer rules, there are fewer segments
+_BYTES = 4_800_000  # with the page itself, the file stays under 5 MB
 
 
-def encoded(segments: list[Segment], facts: dict[str, Any]) -> str:
-    """JSON that is safe inside a script element. Long labels leave room for fewer rules."""
-    most = max(len(segment.rules) for segment in segments)
+def encoded(contents: Contents, facts: dict[str, Any]) -> str:
+    """As many findings as fit, in Base64. Long names leave room for fewer."""
+    most = MOST_FINDINGS
     while True:
-        data = facts | _packed(segments, most) | {"layouts": network.layouts(), "charted": CHARTED_ITEMS}
-        text = json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("<", "\\u003c")
-        if len(text.encode()) <= _BYTES or (not most and len(segments) == 1):
-            return text
-        if most > _FEWEST_RULES or len(segments) == 1:
-            most = most * 2 // 3
-        else:
-            segments = segments[: len(segments) * 2 // 3]
+        tables = contents.first(most)
+        tables["segments"]["literal"] = list(map(literal, tables["segments"]["name"]))
+        tables["names"] = _take_names(tables["items"])
+        filled = {name: _without_empty_columns(table) for name, table in tables.items()}
+        text = json.dumps(facts | filled, separators=(",", ":"), ensure_ascii=False)
+        packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+        if len(packed) <= _BYTES or not most:
+            return packed
+        held = min(most, max(len(tables["findings"]["kind"]), 3 * len(tables["items"]["id"])))
+        most = int(0.93 * held * _BYTES / len(packed))
 
 
-def _packed(segments: list[Segment], most: int) -> dict[str, Any]:
-    """Each item is spelled out once, as text and as SQL, and is a number elsewhere."""
-    numbers: dict[str, int] = {}
-    packed = [_segment(segment, most, numbers) for segment in sorted(segments, key=lambda one: one.id)]
-    ids = {text: item for segment in segments for text, item in segment.ids.items()}
-    return {"segments": packed, "labels": list(numbers), "literals": [literal(ids[text]) for text in numbers]}
-
-
-def _segment(segment: Segment, most: int, numbers: dict[str, int]) -> dict[str, Any]:
-    def numbered(items: list[str]) -> list[int]:
-        return [numbers.setdefault(item, len(numbers)) for item in items]
-
-    rules = segment.rules[:most]
-    named = {item for rule in rules for item in rule.antecedent + rule.consequent}
-    items = [item for at, item in enumerate(segment.items) if at < CHARTED_ITEMS or item in named]
-    sides = [(at, numbered(rule.antecedent), numbered(rule.consequent)) for at, rule in enumerate(rules)]
-    # Where any rule is shown to be more than chance, the network draws only such rules.
-    drawn = [
-        side
-        for side, rule in zip(sides, rules, strict=True)
-        if rule.baskets * segment.baskets > rule.antecedent_count * rule.consequent_count
-        and (rule.log_p_value is not None or not segment.best_among)
-    ]
-    links = network.links(drawn)
+def _take_names(items: Table) -> Table:
+    """Move the items' texts to a table of their own, where each stands once however many segments have it."""
+    numbers: dict[tuple[str, str | None, str | None], int] = {}
+    texts = zip(items.pop("item"), items.pop("label"), items.pop("category"), strict=True)
+    items["name"] = [numbers.setdefault(text, len(numbers)) for text in texts]
     return {
-        "name": segment.name,
-        "literal": literal(segment.name),
-        "baskets": segment.baskets,
-        "minCount": segment.min_count,
-        "among": segment.among,
-        "bestAmong": segment.best_among,
-        "items": list(zip(numbered(items), (segment.items[item] for item in items), strict=True)),
-        "rules": [
-            [*side[1:], *rule[2:5], rule.log_p_value and round(rule.log_p_value, 2)]
-            for side, rule in zip(sides, rules, strict=True)
-        ],
-        "links": links,
-        "groups": network.groups(links),
+        "item": [item for item, _, _ in numbers],
+        "label": [label for _, label, _ in numbers],
+        "category": [category for _, _, category in numbers],
+        "literal": [None if literal(item) == f"'{item}'" else literal(item) for item, _, _ in numbers],
     }
+
+
+def _without_empty_columns(table: Table) -> Table:
+    return {column: values for column, values in table.items() if any(value is not None for value in values)}

@@ -21,7 +21,7 @@ FORMATS = ("csv", "json", "parquet")
 # A spreadsheet runs a cell that opens with one of these signs, plain or full-width. In many countries it starts a
 # new cell at each semicolon, whatever the quotes; so may a tab or a line break.
 _SIGNS = '[\\s\u00a0\u3000"]*[-=+@\uff0d\uff1d\uff0b\uff20]'
-_FORMULA = f"(^|[;\\t\\r\\n])({_SIGNS})"
+FORMULA = f"(^|[;\\t\\r\\n])({_SIGNS})"
 
 
 def export(relation: Relation, to: str | os.PathLike[str] | BinaryIO, format: str | None = None) -> None:
@@ -51,8 +51,8 @@ def _write(relation: Relation, path: Path, format: str) -> None:
     if format == "parquet":
         relation.write_parquet(str(path))
     elif format == "csv":
-        headings = [quoting.name(re.sub(_FORMULA, r"\1'\2", column)) for column in relation.columns]
-        patterns = {"formula": literal(_FORMULA), "signs": literal(_SIGNS)}
+        headings = [quoting.name(re.sub(FORMULA, r"\1'\2", column)) for column in relation.columns]
+        patterns = {"formula": literal(FORMULA), "signs": literal(_SIGNS)}
         cells = render("results/export/csv", columns=list(zip(columns, headings, strict=True)), **patterns)
         projected(relation, cells).write_csv(str(path), header=True)
     else:

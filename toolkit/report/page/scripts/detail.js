@@ -3,8 +3,8 @@
 function basketQuery(rule) {
   const gaps = {
     segment: view.segment.literal,
-    items: rule.items.map((item) => data.literals[item]).join(", "),
-    size: rule.items.length,
+    items: rule.products.map(({ literal }) => literal).join(", "),
+    size: rule.products.length,
   };
   return data.lookup.map((part, at) => (at % 2 ? gaps[part] : part)).join("");
 }
@@ -26,26 +26,38 @@ function contingency({ antecedent, consequent, count, antecedentCount, consequen
   ];
 }
 
-function verdict(rule) {
-  const usual = `The usual rate is ${percent(rule.consequentCount / view.segment.baskets)}.`;
-  if (data.estimated) return `${usual} The counts are estimates.`;
-  if (!rule.best) return `${usual} Not a best rule: it is not shown to beat chance, basket size and every simpler rule.`;
-  const exponent = Math.ceil(rule.logP / Math.LN10);
-  return `${usual} A best rule: it is not explained by chance (p < 1e${exponent}), basket size or a simpler rule.`;
+function explanation(rule) {
+  const expected = `${IS_JUDGED ? "In baskets of the same sizes, luck" : "Luck"} alone would put them together in about ${roughly(rule.expected)}.`;
+  return `${VERDICTS[rule.verdict]?.[1] ?? "The counts are estimates, and were not tested."} ${expected}`;
 }
 
-function showRule(rank) {
-  const rule = view.segment.rules[rank];
-  if (data.hasRules) {
-    $("detail-sentence").replaceChildren(sentence(rule));
-    $("verdict").textContent = verdict(rule);
-    $("contingency").replaceChildren(...contingency(rule));
-  } else {
-    $("detail-sentence").replaceChildren(...chips(rule.items), `: ${basketCount(rule.count)}, ${percent(rule.support)} of all.`);
+function figuresOf(rule) {
+  if (rule.kind === "itemset") {
+    return [element("p", { id: "detail-sentence" }, ...chips(rule.products), `: ${basketCount(rule.count)}, ${percent(rule.support)} of all.`)];
   }
+  return [
+    element("p", { id: "detail-sentence" }, sentence(rule)),
+    element("p", { id: "verdict" }, explanation(rule)),
+    element("table", { id: "contingency" }, ...contingency(rule)),
+  ];
+}
+
+/** On paper, an open rule is part of the page. As a dialog it would cover every sheet. */
+function drawDetail(printing) {
+  const rule = view.opened;
+  $("printed-rule").hidden = !rule || !printing;
+  $(printing ? "detail-figures" : "printed-rule").replaceChildren();
+  if (!rule) return $("detail").close();
+  $(printing ? "printed-rule" : "detail-figures").replaceChildren(...figuresOf(rule));
   $("sql").textContent = basketQuery(rule);
   $("copy").textContent = "Copy";
   if (!$("detail").open) $("detail").showModal();
+}
+
+function startDetail() {
+  $("detail").onclose = () => view.opened && !$("detail").open && choose({ opened: null });
+  $("detail").onclick = ({ target }) => target === $("detail") && $("detail").close();
+  $("copy").onclick = copyQuery;
 }
 
 async function copyQuery() {
