@@ -28,7 +28,7 @@ function drawItem() {
   ];
   $("item-name").textContent = view.product.name;
   $("item-facts").textContent = facts.filter(Boolean).join(" · ");
-  drawPartners(FIRST_PARTNERS);
+  drawPartners(view.more ? Infinity : FIRST_PARTNERS);
 }
 
 function drawPartners(most) {
@@ -46,7 +46,7 @@ function drawPartners(most) {
   $("all-partners").hidden = partners.length <= most;
   $("all-partners").textContent = `Show ${number(partners.length - most)} more`;
   $("all-partners").onclick = () => {
-    drawPartners(Infinity);
+    choose({ more: true, page: view.page }, { replace: true });
     $("partners").children[most].focus();
   };
 }

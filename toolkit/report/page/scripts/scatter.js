@@ -12,7 +12,7 @@ function hoverText(rule) {
 
 /** Round numbers from `low` to `high`, for a logarithmic axis. */
 function ticksBetween(low, high) {
-  const steps = high / low > 300 ? [1] : high / low > 20 ? [1, 3] : high / low > 4 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+  const steps = high / low > 1000 ? [1] : high / low > 60 ? [1, 3] : high / low > 4 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
   const powers = Array.from({ length: 13 }, (_, exponent) => 10 ** exponent);
   const ticks = powers.flatMap((power) => steps.map((step) => step * power));
   return ticks.filter((tick) => Number.isInteger(tick) && tick >= low && tick <= high);
@@ -21,7 +21,6 @@ function ticksBetween(low, high) {
 function drawScatter(matching) {
   $("landscape").hidden = !data.hasRules || !ofPicked(view.segment.rules).length;
   const rules = $("landscape").hidden ? [] : matching.slice(0, MOST_DOTS);
-  $("plot").hidden = !rules.length;
   $("scatter-note").textContent = !rules.length ? whyNothingMatches()
     : matching.length > MOST_DOTS ? `The first ${number(MOST_DOTS)} of ${counted(matching.length, "rule")}.` : "";
   const counts = rules.map(({ count }) => Math.max(count, 1));
@@ -45,8 +44,8 @@ function drawScatter(matching) {
   $("plot").onclick = ({ clientX, clientY }) => {
     const { left, top, width, height } = $("plot-area").getBoundingClientRect();
     const distance = (rule) => Math.hypot(left + (width * x(rule.count)) / 100 - clientX, top + (height * y(rule.confidence)) / 100 - clientY);
-    const nearest = rules.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    if (distance(nearest) <= REACH) choose({ opened: nearest });
+    const [nearest] = rules.filter((rule) => distance(rule) <= REACH).sort((a, b) => distance(a) - distance(b));
+    if (nearest) choose({ opened: nearest });
   };
 }
 

@@ -1,6 +1,6 @@
 // What the reader has chosen. It stands in the address, so a reload, going back and a link all give the same view.
 
-const PLAIN_CHOICES = { search: "", best: false, categories: "", sort: "rank", descending: false, page: 1 };
+const PLAIN_CHOICES = { search: "", best: false, categories: "", sort: "rank", descending: false, page: 1, more: false };
 const view = { segment: segments[0], product: null, opened: null, ...PLAIN_CHOICES };
 
 /** Change the view. Typing replaces the last step of the history, and anything else adds one. */
@@ -41,6 +41,7 @@ function readAddress() {
     categories: oneOf("categories", has("category") ? ["across", "within"] : []),
     sort: oneOf("sort", COLUMNS.map(({ key }) => key)),
     descending: query.has("descending"),
+    more: query.has("more"),
     page: Math.max(1, Number.parseInt(query.get("page")) || 1),
   });
 }
@@ -61,7 +62,7 @@ function matchingRules() {
 }
 
 function pick(product) {
-  choose({ product });
+  choose({ product, more: false });
   const heading = product ? $("item-name") : $("headlines-title");
   document.querySelector("main").scrollIntoView();
   heading.focus({ preventScroll: true });
