@@ -15,7 +15,7 @@ SUITES = {
         *(rules.rules, rules.dense_rules, rules.best),
         *(among_ourselves.algorithms, among_ourselves.pcy, among_ourselves.scale, among_ourselves.memory),
         among_ourselves.billion,
-        *(after_mining.views, after_mining.commands, after_mining.segments),
+        *(after_mining.views, after_mining.commands, after_mining.report, after_mining.segments),
         *(evidence.shuffled, evidence.hit_rate, evidence.bare),
     )
 }

@@ -92,6 +92,19 @@ def commands(bench):
             row(name, seconds(times[name]), seconds(cli(*arguments, "--db", path)))
 
 
+def report(bench):
+    """`toolkit report` as a whole process, and the size of its file."""
+    heading("The report", "Data, count", "Itemsets", "Seconds", "MB")
+    shops = [*map(data.online_retail, bench.named("online_retail.csv*")), data.journey("product_id", None)]
+    out = bench.work / "report.html"
+    for source in bench.chosen([*shops, *bench.files()]):
+        with bench.copy(source) as path:
+            with toolkit.mine(db=path, min_count=source.min_count) as result:
+                itemsets = result.summary(top_rules=0)["itemsets"]
+            taken = cli("report", "--db", path, "-o", out)
+        row(source.name, f"{itemsets:,}", seconds(taken), f"{out.stat().st_size / 1e6:.1f}")
+
+
 def segments(bench):
     """--by, against one unsegmented run that finds as many itemsets."""
     heading("Segments", "Data", "Segments", "Itemsets", "--by", "Unsegmented", "Slower by")

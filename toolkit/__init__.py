@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from toolkit.common.errors import LockedError, ToolkitError, ToolkitWarning, TooManyItemsets, UsageError
 from toolkit.common.progress import Progress
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "LoadReport": "loading",
