@@ -12,7 +12,7 @@ SELECT
     customers,
     {{ figures.rounded(sql("extra_value")) }} AS extra_value,
     same_category
-FROM (SELECT *, count / antecedent_count AS confidence FROM {{ held }}) AS held
+FROM (SELECT *, count / CAST(antecedent_count AS DOUBLE) AS confidence FROM {{ held }}) AS held
 ORDER BY
     segment_id ASC, kind ASC, CASE WHEN kind = 'partner' THEN (antecedent_ids[1], rank) END ASC,
     is_real DESC, {{ best_first }}, held.count DESC, antecedent_ids ASC, consequent_ids ASC

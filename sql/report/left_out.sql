@@ -1,5 +1,4 @@
 -- A row is {% if by_item %}an item{% else %}a segment{% endif %}, with how many of its findings got no room.
-
 {% set key = sql("unnest(owners)" if by_item else "segment_id") %}
 SELECT
     id,

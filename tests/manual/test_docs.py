@@ -9,15 +9,15 @@ from pathlib import Path
 import duckdb
 import pytest
 import typer
-from support import PAIR_VIEWS, ROOT, VIEWS, mine
+from support import DATA, PAIR_VIEWS, ROOT, VIEWS, cli, mine, needs_data
 
 import toolkit
 from toolkit.cli.app import app
 
 pytestmark = pytest.mark.slow
 
-PAGES = [ROOT / "README.md", ROOT / "datasets" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "datasets" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES if page.name != "CHANGELOG.md")
 NEEDS_A_SERVER = {"spark.md", "pipelines.md"}  # test_spark.py and test_other_systems.py cover them
 
 
@@ -25,10 +25,17 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_run_and_links_resolve(page, tmp_path):
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), anchor
     if page.name in NEEDS_A_SERVER:
         return
     for folder in ("datasets", "examples"):
@@ -44,6 +51,15 @@ def test_examples_run_and_links_resolve(page, tmp_path):
     for query in blocks(page, "sql"):
         with duckdb.connect(tmp_path / "sales.duckdb") as connection:
             assert connection.execute(query).fetchall()
+
+
+@needs_data
+def test_the_readme_shows_real_output(tmp_path):
+    (tmp_path / "groceries.csv").symlink_to(DATA / "files" / "groceries.csv")
+    [session] = blocks(ROOT / "README.md", "console")
+    for step in session.split("$ toolkit ")[1:]:
+        arguments, _, shown = step.partition("\n")
+        assert cli(*arguments.split(), cwd=tmp_path).stderr.startswith(shown)
 
 
 def test_every_command_and_flag_is_documented():

@@ -60,8 +60,8 @@ def printed(page, paper):
     return ["".join(sheet.extract_text().split()) for sheet in sheets]
 
 
-@pytest.mark.parametrize(("width", "paper"), [(375, "A5"), (960, "A4"), (1600, "Letter")])
-def test_paper_has_whole_names_the_chosen_rules_and_no_controls(show, width, paper):
+@pytest.mark.parametrize(("width", "paper", "printable"), [(375, "A5", 520), (960, "A4", 718), (1600, "Letter", 740)])
+def test_paper_has_whole_names_the_chosen_rules_and_no_controls(show, width, paper, printable):
     names = [f"NUMBER {at:02} OF A RANGE OF PRODUCTS WITH RATHER LONG NAMES END{at:02}" for at in range(40)]
     page = show(mine([[name, "bag"] for name in names] * 3 + [["x", "y"]] * 50, min_count=2), width)
     pick(page, "bag")
@@ -79,6 +79,7 @@ def test_paper_has_whole_names_the_chosen_rules_and_no_controls(show, width, pap
     assert (page.locator("#rules tbody tr").count(), page.is_visible("#detail #verdict")) == (15, True)
 
     page.emulate_media(media="print")
+    page.set_viewport_size({"width": printable, "height": 700})
     assert page.evaluate("getComputedStyle(document.getElementById('detail'), '::backdrop').display") == "none"
     is_clipped = "node => node.scrollWidth > node.clientWidth + 1 && node.clientWidth > 0"
     assert page.locator("html, main, main *:not(svg *)").evaluate_all(f"all => all.filter({is_clipped}).length") == 0
