@@ -7,11 +7,17 @@ function bar(share, mark) {
 }
 
 function drawBestSellers() {
-  const items = view.product ? [] : [...view.segment.items.values()].sort((a, b) => b.count - a.count).slice(0, data.charted);
+  const items = view.product
+    ? []
+    : [...view.segment.items.values()].sort((a, b) => b.count - a.count).slice(0, data.charted);
   const line = ({ product, count }) => {
     const share = element("span", { className: "figure" }, percent(count / view.segment.baskets));
     const parts = [element("span", { className: "name" }, product.name), share, bar(count / items[0].count)];
-    return element("li", {}, clickable(element("div", { role: "button" }, ...parts), () => pick(product)));
+    return element(
+      "li",
+      {},
+      clickable(element("div", { role: "button" }, ...parts), () => pick(product)),
+    );
   };
   $("frequent").hidden = !items.length;
   $("items").replaceChildren(...items.map(line));

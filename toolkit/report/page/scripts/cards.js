@@ -26,14 +26,21 @@ function drawCards() {
   const across = has("category") ? best.filter((rule) => !rule.sameCategory) : [];
   const leading = [across, best, rules].find((some) => some.length) ?? [];
   const title = `${best.length ? "The best" : rules.length ? "The strongest" : "No"} ${NOUN}s${across.length ? " across categories" : ""}`;
-  const order = "First come those that are hardest to put down to luck: many baskets, far above what is expected. " +
+  const order =
+    "First come those that are hardest to put down to luck: many baskets, far above what is expected. " +
     "A rule is skipped if earlier ones name all its items. Pick an item for its partners, or a card for its figures.";
   const doubt = best.length || !IS_JUDGED ? "" : "None is shown to be more than luck and basket size. ";
   $("headlines-title").textContent = title;
-  $("headlines-hint").textContent = rules.length ? doubt + order : view.segment.rules.length ? whyNothingMatches() : whySegmentHasNoRules();
+  $("headlines-hint").textContent = rules.length
+    ? doubt + order
+    : view.segment.rules.length
+      ? whyNothingMatches()
+      : whySegmentHasNoRules();
   $("cards").replaceChildren(...varied(leading, CARDS).map(card));
 
-  const valued = leading.filter((rule) => rule.isReal && rule.extraValue > 0).sort((a, b) => b.extraValue - a.extraValue);
+  const valued = leading
+    .filter((rule) => rule.isReal && rule.extraValue > 0)
+    .sort((a, b) => b.extraValue - a.extraValue);
   $("worth").hidden = !valued.length;
   $("worth-cards").replaceChildren(...varied(valued, CARDS / 2).map(card));
 }
@@ -44,9 +51,13 @@ function drawAvoided() {
   const inAll = pairs.length + ((view.product ? pickedItem() : view.segment)?.avoided_left_out ?? 0);
   const line = (pair) => {
     const figures = `${basketCount(pair.count)}, where ${roughly(pair.expected)} are expected`;
-    return opening(element("li", {}, ...chips(pair.products), element("span", { className: "evidence" }, figures)), pair);
+    return opening(
+      element("li", {}, ...chips(pair.products), element("span", { className: "evidence" }, figures)),
+      pair,
+    );
   };
   $("apart").hidden = !shown.length;
-  $("apart-more").textContent = inAll > shown.length ? "These are the clearest. The command “toolkit partners --avoided” lists them all." : "";
+  $("apart-more").textContent =
+    inAll > shown.length ? "These are the clearest. The command “toolkit partners --avoided” lists them all." : "";
   $("avoided").replaceChildren(...shown.map(line));
 }

@@ -25,7 +25,9 @@ function csvColumns() {
     IS_JUDGED && has("value") && figures({ extra_value: "extraValue" }),
     has("category") && spelled("_category", ({ category }) => category ?? ""),
     has("label") && spelled("_id", ({ id }) => id),
-  ].filter(Boolean).flat();
+  ]
+    .filter(Boolean)
+    .flat();
 }
 
 function downloadCsv(rules) {

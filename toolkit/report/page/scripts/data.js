@@ -23,15 +23,22 @@ const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", æ: "ae", œ: "oe", 
 
 /** Text as it is compared: without case, accents and extra spaces. */
 function folded(text) {
-  const plain = text.normalize("NFKD").toUpperCase().toLowerCase().replace(/[\u0300-\u036f]/g, "");
-  return plain.replace(/[øłđðæœς’‘]/g, (letter) => PLAIN_LETTERS[letter]).replace(/\s+/g, " ").trim();
+  const plain = text
+    .normalize("NFKD")
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, "");
+  return plain
+    .replace(/[øłđðæœς’‘]/g, (letter) => PLAIN_LETTERS[letter])
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** What is sold, whatever the segment. An item is a product in one segment. */
 class Product {
   constructor({ item, label, category, literal }) {
     Object.assign(this, { id: item, category, literal: literal ?? `'${item}'` });
-    this.name = (label ?? item).trim() ? label ?? item : "(blank)";
+    this.name = (label ?? item).trim() ? (label ?? item) : "(blank)";
   }
 
   #key;
@@ -66,11 +73,21 @@ class Finding {
     this.sameCategory = record.same_category;
   }
 
-  get isReal() { return this.verdict === "best" || this.verdict === "significant"; }
-  get support() { return this.count / this.segment.baskets; }
-  get confidence() { return this.count / this.antecedentCount; }
-  get lift() { return (this.confidence * this.segment.baskets) / this.consequentCount; }
-  get adjustedLift() { return this.count / this.expected; }
+  get isReal() {
+    return this.verdict === "best" || this.verdict === "significant";
+  }
+  get support() {
+    return this.count / this.segment.baskets;
+  }
+  get confidence() {
+    return this.count / this.antecedentCount;
+  }
+  get lift() {
+    return (this.confidence * this.segment.baskets) / this.consequentCount;
+  }
+  get adjustedLift() {
+    return this.count / this.expected;
+  }
 }
 
 const data = await unpacked($("data").textContent);

@@ -13,11 +13,14 @@ function contingency({ antecedent, consequent, count, antecedentCount, consequen
   const { baskets } = view.segment;
   const without = (items) => (items.length > 1 ? "Not all of these" : "Without");
   const header = (scope) => (text) => element("th", { scope }, text);
-  const line = (title, withIt, all) => element(
-    "tr", {}, header("row")(title),
-    // Estimates can overshoot.
-    ...[withIt, all - withIt, all].map((cell) => element("td", { className: "figure" }, number(Math.max(cell, 0)))),
-  );
+  const line = (title, withIt, all) =>
+    element(
+      "tr",
+      {},
+      header("row")(title),
+      // Estimates can overshoot.
+      ...[withIt, all - withIt, all].map((cell) => element("td", { className: "figure" }, number(Math.max(cell, 0)))),
+    );
   return [
     element("tr", {}, ...["Baskets", `With ${names(consequent)}`, without(consequent), "All"].map(header("col"))),
     line(`With ${names(antecedent)}`, count, antecedentCount),
@@ -33,7 +36,14 @@ function explanation(rule) {
 
 function figuresOf(rule) {
   if (rule.kind === "itemset") {
-    return [element("p", { id: "detail-sentence" }, ...chips(rule.products), `: ${basketCount(rule.count)}, ${percent(rule.support)} of all.`)];
+    return [
+      element(
+        "p",
+        { id: "detail-sentence" },
+        ...chips(rule.products),
+        `: ${basketCount(rule.count)}, ${percent(rule.support)} of all.`,
+      ),
+    ];
   }
   return [
     element("p", { id: "detail-sentence" }, sentence(rule)),

@@ -21,7 +21,10 @@ function drawFilters() {
   if ($("search").value !== search) $("search").value = search;
   $("only-best").checked = best;
   $("categories").value = categories;
-  const others = segments.length < data.segmentCount ? ` · the ${number(segments.length)} largest of ${number(data.segmentCount)} segments` : "";
+  const others =
+    segments.length < data.segmentCount
+      ? ` · the ${number(segments.length)} largest of ${number(data.segmentCount)} segments`
+      : "";
   $("scope").textContent = counted(segment.baskets, "basket") + inSegment() + others;
   keepClearOfBar();
 }
@@ -37,7 +40,8 @@ function startFilters() {
   const byName = [...segments].sort((a, b) => alphabet.compare(segmentName(a), segmentName(b)));
   $("segment").append(...byName.map((segment) => new Option(segmentName(segment), segment.id)));
   $("segment").onchange = ({ target }) => choose({ segment: byName[target.selectedIndex] });
-  $("search").oninput = ({ target }) => choose({ search: target.value }, { replace: Boolean(view.search && target.value) });
+  $("search").oninput = ({ target }) =>
+    choose({ search: target.value }, { replace: Boolean(view.search && target.value) });
   $("only-best").onchange = ({ target }) => choose({ best: target.checked });
   $("best-choice").hidden = !IS_JUDGED;
   $("categories").append(...Object.entries(CATEGORY_FILTERS).map(([value, text]) => new Option(text, value)));

@@ -13,7 +13,8 @@ function productsLike(typed) {
     return words.every((word) => product.key.includes(word)) ? 2 : 3;
   };
   const unspaced = key.replaceAll(" ", "");
-  const isLike = (product) => words.every((word) => product.words.includes(word)) || product.key.replaceAll(" ", "") === unspaced;
+  const isLike = (product) =>
+    words.every((word) => product.words.includes(word)) || product.key.replaceAll(" ", "") === unspaced;
   return products
     .filter(isLike)
     .map((product) => ({ product, distance: distance(product), count: view.segment.items.get(product)?.count ?? 0 }))
@@ -25,9 +26,13 @@ function offerProducts() {
   const isMeant = found.length === 1 || (found.length > 1 && found[0].distance < Math.min(found[1].distance, 2));
   finder.options = found.slice(0, MOST_OPTIONS);
   $("options").replaceChildren(...finder.options.map(option));
-  $("options-note").textContent = !found.length ? whyNoItemIsFound()
-    : found.length > MOST_OPTIONS ? `The first ${MOST_OPTIONS} of ${number(found.length)} items. Type more to narrow them.`
-    : isMeant ? "" : `Choose one of ${counted(found.length, "item")}.`;
+  $("options-note").textContent = !found.length
+    ? whyNoItemIsFound()
+    : found.length > MOST_OPTIONS
+      ? `The first ${MOST_OPTIONS} of ${number(found.length)} items. Type more to narrow them.`
+      : isMeant
+        ? ""
+        : `Choose one of ${counted(found.length, "item")}.`;
   showOptions(true);
   activateOption(isMeant ? 0 : -1);
 }

@@ -35,7 +35,9 @@ function groupPanel({ products, links }) {
 function drawGroups() {
   const isLink = (rule) => rule.isReal && rule.products.length === 2;
   const pairs = view.product ? [] : ofCategories(view.segment.rules).filter(isLink).slice(0, STRONGEST_LINKS);
-  const groups = linkedGroups(pairs).filter(({ products }) => products.length > 2).slice(0, GROUPS);
+  const groups = linkedGroups(pairs)
+    .filter(({ products }) => products.length > 2)
+    .slice(0, GROUPS);
   $("associations").hidden = !groups.length;
   $("network").replaceChildren(...groups.map(groupPanel));
 }

@@ -38,11 +38,7 @@ function drawPartners(most) {
   const longest = partners.slice(0, most).reduce((count, partner) => Math.max(count, partner.count), 0);
   $("partners").replaceChildren(...partners.slice(0, most).map((partner) => partnerLine(partner, item, longest)));
   $("partners-legend").hidden = !partners.length;
-  $("partners-note").textContent = !all.length ? whyItemHasNoPartners()
-    : !partners.length ? `None of its ${counted(all.length, "partner")} matches “${CATEGORY_FILTERS[view.categories]}”.`
-    : item.partners_left_out ? `This file has room for ${number(all.length)} of its ${number(all.length + item.partners_left_out)} partners. The command “toolkit partners” lists them all.`
-    : !data.hasPartners && item.rules_left_out ? "Weaker partners may be left out of this file, with its weaker rules."
-    : "";
+  $("partners-note").textContent = noteOnPartners(all.length, partners.length);
   $("all-partners").hidden = partners.length <= most;
   $("all-partners").textContent = `Show ${number(partners.length - most)} more`;
   $("all-partners").onclick = () => {
@@ -56,7 +52,8 @@ function partnerLine(finding, item, longest) {
   const comparison = `${times(finding.adjustedLift)} times as often as expected`;
   const figures = finding.antecedent[0] === view.product ? finding : { ...finding, extraValue: null }; // which has a direction
   const line = element(
-    "li", {},
+    "li",
+    {},
     element("span", { className: "name" }, chip(partner), categoryNote(partner)),
     element("strong", { className: "figure" }, percent(finding.count / item.count)),
     bar(finding.count / longest, finding.expected / longest),

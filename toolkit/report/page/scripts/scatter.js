@@ -2,7 +2,13 @@
 
 const MOST_DOTS = 1000;
 const REACH = 24; // pixels from a tap to the dot that it opens
-const LIFT_COLOURS = [[0, "#c9b458"], [1.5, "#6dbb8f"], [3, "#27959b"], [10, "#1c6488"], [30, "#1b2a5e"]];
+const LIFT_COLOURS = [
+  [0, "#c9b458"],
+  [1.5, "#6dbb8f"],
+  [3, "#27959b"],
+  [10, "#1c6488"],
+  [30, "#1b2a5e"],
+];
 
 const liftColour = (rule) => LIFT_COLOURS.findLast(([least]) => rule.adjustedLift >= least)[1];
 
@@ -21,8 +27,11 @@ function ticksBetween(low, high) {
 function drawScatter(matching) {
   $("landscape").hidden = !data.hasRules || !ofPicked(view.segment.rules).length;
   const rules = $("landscape").hidden ? [] : matching.slice(0, MOST_DOTS);
-  $("scatter-note").textContent = !rules.length ? whyNothingMatches()
-    : matching.length > MOST_DOTS ? `The first ${number(MOST_DOTS)} of ${counted(matching.length, "rule")}.` : "";
+  $("scatter-note").textContent = !rules.length
+    ? whyNothingMatches()
+    : matching.length > MOST_DOTS
+      ? `The first ${number(MOST_DOTS)} of ${counted(matching.length, "rule")}.`
+      : "";
   const counts = rules.map(({ count }) => Math.max(count, 1));
   const [low, high] = [Math.min(...counts) / 1.3, Math.max(...counts) * 1.3];
   const x = (count) => (100 * Math.log(Math.max(count, 1) / low)) / Math.log(high / low);
@@ -38,12 +47,17 @@ function drawScatter(matching) {
   ]);
   const dot = (rule) => {
     const paint = { stroke: liftColour(rule), fill: rule.isReal || !IS_JUDGED ? liftColour(rule) : "#fff" };
-    return drawing("circle", { cx: `${x(rule.count)}%`, cy: `${y(rule.confidence)}%`, r: 3.5, ...paint }, drawing("title", {}, hoverText(rule)));
+    return drawing(
+      "circle",
+      { cx: `${x(rule.count)}%`, cy: `${y(rule.confidence)}%`, r: 3.5, ...paint },
+      drawing("title", {}, hoverText(rule)),
+    );
   };
   $("scatter").replaceChildren(...across, ...up, ...rules.map(dot).reverse()); // the strongest on top
   $("plot").onclick = ({ clientX, clientY }) => {
     const { left, top, width, height } = $("plot-area").getBoundingClientRect();
-    const distance = (rule) => Math.hypot(left + (width * x(rule.count)) / 100 - clientX, top + (height * y(rule.confidence)) / 100 - clientY);
+    const distance = (rule) =>
+      Math.hypot(left + (width * x(rule.count)) / 100 - clientX, top + (height * y(rule.confidence)) / 100 - clientY);
     const [nearest] = rules.filter((rule) => distance(rule) <= REACH).sort((a, b) => distance(a) - distance(b));
     if (nearest) choose({ opened: nearest });
   };
@@ -51,6 +65,11 @@ function drawScatter(matching) {
 
 function drawLegend() {
   const key = ([least, colour], at) =>
-    element("span", {}, element("i", { style: `background: ${colour}` }), at ? `${least}× and up` : `under ${LIFT_COLOURS[1][0]}×`);
+    element(
+      "span",
+      {},
+      element("i", { style: `background: ${colour}` }),
+      at ? `${least}× and up` : `under ${LIFT_COLOURS[1][0]}×`,
+    );
   $("legend").append(...LIFT_COLOURS.map(key));
 }

@@ -15,16 +15,28 @@ function figureColumn(key, title, format, value = (rule) => rule[key]) {
 const RANK = { ...figureColumn("rank", "Rank", number), kind: "rank" };
 const BASKETS = figureColumn("count", "Baskets", number);
 const RULE_COLUMNS = [
-  RANK, sideColumn("antecedent", "If"), sideColumn("consequent", "Then"), BASKETS,
+  RANK,
+  sideColumn("antecedent", "If"),
+  sideColumn("consequent", "Then"),
+  BASKETS,
   has("customer") && IS_JUDGED && figureColumn("customers", "Customers", number),
   figureColumn("confidence", "Confidence", percent),
   figureColumn("adjustedLift", IS_JUDGED ? "Adjusted lift" : "Lift", (lift) => `${times(lift)}×`),
   has("value") && IS_JUDGED && figureColumn("extraValue", "Extra value", roughly),
-  IS_JUDGED && { key: "verdict", title: "Verdict", kind: "words", cell: (rule) => [verdictBadge(rule)], value: (rule) => rule.verdict },
+  IS_JUDGED && {
+    key: "verdict",
+    title: "Verdict",
+    kind: "words",
+    cell: (rule) => [verdictBadge(rule)],
+    value: (rule) => rule.verdict,
+  },
 ];
 const ITEMSET_COLUMNS = [
-  RANK, sideColumn("antecedent", "Items"), figureColumn("size", "Size", number, (itemset) => itemset.products.length),
-  BASKETS, figureColumn("support", "Of all", percent),
+  RANK,
+  sideColumn("antecedent", "Items"),
+  figureColumn("size", "Size", number, (itemset) => itemset.products.length),
+  BASKETS,
+  figureColumn("support", "Of all", percent),
 ];
 const COLUMNS = (data.hasRules ? RULE_COLUMNS : ITEMSET_COLUMNS).filter(Boolean);
 
@@ -50,13 +62,16 @@ function drawTable(matching, printing) {
   const first = printing ? 0 : (view.page - 1) * PAGE_ROWS;
   const shown = sorted(matching).slice(first, first + (printing ? PRINTED_ROWS : PAGE_ROWS));
   COLUMNS.forEach(({ key }, at) => {
-    $("rules").tHead.rows[0].cells[at].ariaSort = key !== view.sort ? null : view.descending ? "descending" : "ascending";
+    $("rules").tHead.rows[0].cells[at].ariaSort =
+      key !== view.sort ? null : view.descending ? "descending" : "ascending";
   });
   $("shown").textContent = whichRulesAreHeld();
   $("rules").hidden = !shown.length;
   $("rules").tBodies[0].replaceChildren(...shown.map(row));
   const rest = printing && shown.length < matching.length ? ". The CSV has the rest." : "";
-  $("range").textContent = shown.length ? `${number(first + 1)}–${number(first + shown.length)} of ${number(matching.length)}${rest}` : whyNothingMatches();
+  $("range").textContent = shown.length
+    ? `${number(first + 1)}–${number(first + shown.length)} of ${number(matching.length)}${rest}`
+    : whyNothingMatches();
   $("paging").hidden = matching.length <= PAGE_ROWS;
   $("previous").disabled = !first;
   $("next").disabled = first + PAGE_ROWS >= matching.length;

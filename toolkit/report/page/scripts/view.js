@@ -1,6 +1,14 @@
 // What the reader has chosen. It stands in the address, so a reload, going back and a link all give the same view.
 
-const PLAIN_CHOICES = { search: "", best: false, categories: "", sort: "rank", descending: false, page: 1, more: false };
+const PLAIN_CHOICES = {
+  search: "",
+  best: false,
+  categories: "",
+  sort: "rank",
+  descending: false,
+  page: 1,
+  more: false,
+};
 const view = { segment: segments[0], product: null, opened: null, ...PLAIN_CHOICES };
 
 /** Change the view. Typing replaces the last step of the history, and anything else adds one. */
@@ -39,7 +47,10 @@ function readAddress() {
     search: query.get("search") ?? "",
     best: IS_JUDGED && query.has("best"),
     categories: oneOf("categories", has("category") ? ["across", "within"] : []),
-    sort: oneOf("sort", COLUMNS.map(({ key }) => key)),
+    sort: oneOf(
+      "sort",
+      COLUMNS.map(({ key }) => key),
+    ),
     descending: query.has("descending"),
     more: query.has("more"),
     page: Math.max(1, Number.parseInt(query.get("page")) || 1),
@@ -48,7 +59,8 @@ function readAddress() {
 
 const IS_JUDGED = data.hasRules && !data.estimated;
 const pickedItem = () => view.segment.items.get(view.product);
-const ofPicked = (findings) => (view.product ? findings.filter((one) => one.products.includes(view.product)) : findings);
+const ofPicked = (findings) =>
+  view.product ? findings.filter((one) => one.products.includes(view.product)) : findings;
 
 function ofCategories(findings) {
   return view.categories ? findings.filter((one) => one.sameCategory === (view.categories === "within")) : findings;

@@ -36,12 +36,21 @@ const names = (side) => side.map(({ name }) => name).join(" + ");
 const ruleText = (rule) => [rule.antecedent, rule.consequent].map(names).filter(Boolean).join(" → ");
 
 const VERDICTS = {
-  best: ["★ Best", "One of the best rules: neither luck nor basket size explains it, and no simpler rule does as well."],
+  best: [
+    "★ Best",
+    "One of the best rules: neither luck nor basket size explains it, and no simpler rule does as well.",
+  ],
   chance: ["Could be luck", "Not among the best: among so many possible rules, one like this could turn up by luck."],
-  "basket size": ["Big baskets", "Not among the best: big baskets hold more of everything, and that may be all there is to it."],
+  "basket size": [
+    "Big baskets",
+    "Not among the best: big baskets hold more of everything, and that may be all there is to it.",
+  ],
   "few customers": ["Few customers", "Not among the best: it rests on a few customers who repeat their orders."],
   redundant: ["Simpler will do", "Not among the best: a rule with fewer items on the left holds at least as often."],
-  "passenger item": ["Needless item", "Not among the best: one of its items adds nothing, or it joins two unrelated groups."],
+  "passenger item": [
+    "Needless item",
+    "Not among the best: one of its items adds nothing, or it joins two unrelated groups.",
+  ],
   significant: ["★ Real", "This is real: neither luck nor basket size explains it."],
   unproven: ["A guess", "Only a guess: the baskets are too few, or too alike, to rule out luck."],
 };
