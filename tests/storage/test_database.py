@@ -196,6 +196,7 @@ import duckdb, sys
 def rounded(row):
     return repr([f"{round(value, 7):.7g}" if isinstance(value, float) else value for value in row])
 def read(connection, schema):
+    connection.execute("SET enable_progress_bar = false")  # it would print among the rows
     return [sorted(map(rounded, connection.execute(f"FROM {schema}.{view}").fetchall())) for view in sys.argv[2:]]
 schemas = ["mined", "stores", "edges", "billions"]
 with duckdb.connect(sys.argv[1], read_only=True) as connection:
