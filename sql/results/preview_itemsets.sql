@@ -4,13 +4,8 @@ WITH larger AS MATERIALIZED (
     SELECT segment_id, ids, key, count, customers
     FROM {{ stored.itemsets }}
     WHERE len(ids) BETWEEN 2 AND {{ size }}
-{% if segments %}
-      AND segment_id IN ({{ segments | commas }})
-    QUALIFY row_number() OVER (PARTITION BY segment_id ORDER BY count DESC, len(ids) ASC, ids ASC) <= {{ most }}
-{% else %}
     ORDER BY count DESC, len(ids) ASC, ids ASC
     LIMIT {{ most }}
-{% endif %}
 )
 FROM larger
 UNION ALL

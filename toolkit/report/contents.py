@@ -11,6 +11,7 @@ from toolkit.storage.tables import TABLES
 
 MOST_FINDINGS = 200_000
 CHARTED_ITEMS = 12
+FINDINGS_PER_SPARE_ITEM = 3  # a spare item is one that no finding names
 _SEGMENTS = 5_000
 _SPLITS = 500_000  # rules that are not among the best come from the smallest itemsets, with about this many splits
 _ITEMSETS = 30_000  # where there are no rules
@@ -42,7 +43,8 @@ class Contents:
         segments = {column: values[: max(most, 1)] for column, values in self._segments.items()}
         held = nested(render("report/held", chosen=self._chosen, most=most, segments=segments["id"]))
         counted = {"findings": self._findings, "held": held}
-        items = {"segments": segments["id"], "unseen": self._unseen, "spare": most // 3, "charted": CHARTED_ITEMS}
+        spare = most // FINDINGS_PER_SPARE_ITEM
+        items = {"segments": segments["id"], "unseen": self._unseen, "spare": spare, "charted": CHARTED_ITEMS}
         estimated = self._stored.traits.estimated
         return {
             "segments": segments,

@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from toolkit.db.quoting import literal
-from toolkit.report.contents import MOST_FINDINGS, Contents, Table
+from toolkit.report.contents import FINDINGS_PER_SPARE_ITEM, MOST_FINDINGS, Contents, Table
 
 _BYTES = 4_800_000  # with the page itself, the file stays under 5 MB
 
@@ -23,8 +23,8 @@ def encoded(contents: Contents, facts: dict[str, Any]) -> str:
         packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
         if len(packed) <= _BYTES or not most:
             return packed
-        held = min(most, max(len(tables["findings"]["kind"]), 3 * len(tables["items"]["id"])))
-        most = int(0.93 * held * _BYTES / len(packed))
+        held = min(most, max(len(tables["findings"]["kind"]), FINDINGS_PER_SPARE_ITEM * len(tables["items"]["id"])))
+        most = int(0.93 * held * _BYTES / len(packed))  # a little under, as size falls more slowly than findings
 
 
 def _take_names(items: Table) -> Table:

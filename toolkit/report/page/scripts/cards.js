@@ -31,11 +31,8 @@ function drawCards() {
     "A rule is skipped if earlier ones name all its items. Pick an item for its partners, or a card for its figures.";
   const doubt = best.length || !IS_JUDGED ? "" : "None is shown to be more than luck and basket size. ";
   $("headlines-title").textContent = title;
-  $("headlines-hint").textContent = rules.length
-    ? doubt + order
-    : view.segment.rules.length
-      ? whyNothingMatches()
-      : whySegmentHasNoRules();
+  const whyNone = view.segment.rules.length ? whyNothingMatches : whySegmentHasNoRules;
+  $("headlines-hint").textContent = rules.length ? doubt + order : whyNone();
   $("cards").replaceChildren(...varied(leading, CARDS).map(card));
 
   const valued = leading

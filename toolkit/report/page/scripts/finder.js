@@ -26,15 +26,15 @@ function offerProducts() {
   const isMeant = found.length === 1 || (found.length > 1 && found[0].distance < Math.min(found[1].distance, 2));
   finder.options = found.slice(0, MOST_OPTIONS);
   $("options").replaceChildren(...finder.options.map(option));
-  $("options-note").textContent = !found.length
-    ? whyNoItemIsFound()
-    : found.length > MOST_OPTIONS
-      ? `The first ${MOST_OPTIONS} of ${number(found.length)} items. Type more to narrow them.`
-      : isMeant
-        ? ""
-        : `Choose one of ${counted(found.length, "item")}.`;
+  $("options-note").textContent = noteOnOptions(found.length, isMeant);
   showOptions(true);
   activateOption(isMeant ? 0 : -1);
+}
+
+function noteOnOptions(found, isMeant) {
+  if (!found) return whyNoItemIsFound();
+  if (found > MOST_OPTIONS) return `The first ${MOST_OPTIONS} of ${number(found)} items. Type more to narrow them.`;
+  return isMeant ? "" : `Choose one of ${counted(found, "item")}.`;
 }
 
 function option({ product, count }, at) {

@@ -27,11 +27,9 @@ function ticksBetween(low, high) {
 function drawScatter(matching) {
   $("landscape").hidden = !data.hasRules || !ofPicked(view.segment.rules).length;
   const rules = $("landscape").hidden ? [] : matching.slice(0, MOST_DOTS);
-  $("scatter-note").textContent = !rules.length
-    ? whyNothingMatches()
-    : matching.length > MOST_DOTS
-      ? `The first ${number(MOST_DOTS)} of ${counted(matching.length, "rule")}.`
-      : "";
+  const some =
+    matching.length > MOST_DOTS ? `The first ${number(MOST_DOTS)} of ${counted(matching.length, "rule")}.` : "";
+  $("scatter-note").textContent = rules.length ? some : whyNothingMatches();
   const counts = rules.map(({ count }) => Math.max(count, 1));
   const [low, high] = [Math.min(...counts) / 1.3, Math.max(...counts) * 1.3];
   const x = (count) => (100 * Math.log(Math.max(count, 1) / low)) / Math.log(high / low);
